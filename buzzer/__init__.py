@@ -1,0 +1,1 @@
+"""Buzzer: an event-sourced college basketball ratings engine."""

@@ -1,0 +1,1 @@
+"""Pure maths on numpy arrays: no I/O and no clock."""

@@ -1,0 +1,1 @@
+"""Events, team and game identity, and the log."""

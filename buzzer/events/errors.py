@@ -1,0 +1,32 @@
+"""Every failure that Buzzer expects, under one root."""
+
+from collections.abc import Sequence
+
+PROBLEMS_SHOWN = 20
+
+
+class BuzzerError(Exception):
+    """A failure whose message is meant for the user, without a traceback."""
+
+
+class InputError(BuzzerError, ValueError):
+    """Input that cannot be used. `problems` names each place and cause."""
+
+    def __init__(self, message: str, problems: Sequence[str] = ()) -> None:
+        self.problems = list(problems)
+        shown = self.problems[:PROBLEMS_SHOWN]
+        if len(self.problems) > PROBLEMS_SHOWN:
+            shown.append(f"... and {len(self.problems) - PROBLEMS_SHOWN:,} more")
+        super().__init__("\n  ".join([message, *shown]))
+
+
+class NotFoundError(InputError):
+    """A team, game, model or other name that the league does not know."""
+
+
+class LimitError(InputError):
+    """Input past one of the stated limits."""
+
+
+class StoreError(BuzzerError):
+    """The store cannot be read or written."""

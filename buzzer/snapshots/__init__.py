@@ -1,0 +1,1 @@
+"""State in SQLite: rating tables, snapshots, migrations and replay."""

@@ -1,0 +1,1 @@
+"""The rating processor, the feed and the bracket consumer."""
