@@ -1,0 +1,1 @@
+"""Single-elimination tournaments: the tree, its odds, and pools."""

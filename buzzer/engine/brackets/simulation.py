@@ -1,0 +1,91 @@
+"""Monte Carlo odds, for any kind of path dependence."""
+
+from functools import cache
+from statistics import NormalDist
+
+import numpy as np
+
+from buzzer.engine.brackets import lanes
+from buzzer.engine.brackets.lanes import Plan, Singles
+from buzzer.engine.brackets.tree import OPEN, Integers, Tree
+from buzzer.engine.paths import (
+    FixedChances,
+    Floats,
+    LearningStrengths,
+    MovingRatings,
+    PathDependence,
+    UncertainStrengths,
+)
+
+# Stands in for 1 / 0, and turns any outcome that float32 can tell from a tie into a full result.
+HARD_RESULT = 1e30
+
+
+def simulated_wins(
+    tree: Tree, winners: Integers, path: PathDependence, runs: int, seed: int
+) -> Floats:
+    """[slot, team]: the share of runs in which the team wins the slot."""
+    return lanes.count_wins(plan(tree, winners, path), np.uint64(seed), runs) / runs
+
+
+def plan(tree: Tree, winners: Integers, path: PathDependence) -> Plan:
+    """Lay a tournament out for the kernels. Settled slots move no rating."""
+    constants: list[float] = []
+    quantiles = np.empty(0, np.float32)
+    factor = np.empty((tree.teams, 0))
+    match path:
+        case FixedChances():
+            kind, pairs = lanes.FIXED, [path.chance]
+        case MovingRatings():
+            step = _step_at_meeting(tree, winners, path.step)
+            kind, pairs = lanes.MOVING, [path.gap, step, step.T]
+            constants = [path.sharpness, 1 / path.softness if path.softness else HARD_RESULT]
+            quantiles = _logistic_quantiles()
+        case UncertainStrengths():
+            kind, pairs = lanes.UNCERTAIN, [path.margin, path.noise]
+            quantiles = _normal_quantiles()
+            factor = _square_root(path.covariance)
+        case LearningStrengths():
+            kind = lanes.LEARNING
+            pairs = [path.strength, path.strength.T, path.style, path.location, path.seed_rate]
+            constants = [path.seed_weight, path.rate, path.floor]
+    return Plan(
+        kind,
+        tree.sides,
+        tree.span,
+        winners,
+        np.array(pairs, np.float32).reshape(len(pairs), -1),
+        np.array(constants, np.float32),
+        quantiles,
+        np.ascontiguousarray(factor, np.float32),
+    )
+
+
+def _step_at_meeting(tree: Tree, winners: Integers, step: Floats) -> Floats:
+    """[a, b]: a's step in its game against b, given the games it must play to get there."""
+    to_play = tree.on_route() & (winners == OPEN)[:, None]
+    earlier = np.minimum(to_play.cumsum(axis=0) - to_play, step.shape[1] - 1)
+    team = np.arange(tree.teams)[:, None]
+    at_meeting: Floats = step[team, earlier[tree.meeting, team]]
+    return at_meeting
+
+
+def _square_root(covariance: Floats) -> Floats:
+    """A triangular factor, which halves the work. The jitter admits strengths known exactly."""
+    jitter = 1e-9 * (1 + covariance.diagonal().max())
+    return np.linalg.cholesky(covariance + jitter * np.eye(len(covariance))).astype(np.float64)
+
+
+def _levels() -> Floats:
+    points = 1 << lanes.QUANTILE_BITS
+    return (np.arange(points, dtype=np.float64) + 0.5) / points
+
+
+@cache
+def _logistic_quantiles() -> Singles:
+    return np.log(_levels() / (1 - _levels())).astype(np.float32)
+
+
+@cache
+def _normal_quantiles() -> Singles:
+    return np.array(list(map(NormalDist().inv_cdf, _levels().tolist())), np.float32)
