@@ -1,0 +1,35 @@
+"""The models by name. Each is imported only when it is used."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from buzzer.events.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from buzzer.engine.models.base import Model
+
+MODELS = {
+    "elo": "buzzer.engine.models.elo:Elo",
+    "elastic": "buzzer.engine.models.elastic:Elastic",
+}
+DEFAULT_MODEL = "elastic"
+DEFAULT_TRACKED = ("elo", "elastic")
+
+
+def model_names() -> list[str]:
+    return list(MODELS)
+
+
+def model_class(name: str) -> "type[Model[Any]]":
+    if name not in MODELS:
+        raise NotFoundError(f"unknown model {name!r:.60}; choose from {', '.join(model_names())}")
+    module, _, attribute = MODELS[name].partition(":")
+    found: type[Model[Any]] = getattr(import_module(module), attribute)
+    return found
+
+
+def create_model(name: str, league: str, values: Mapping[str, Any] | None = None) -> "Model[Any]":
+    """A model with the league's default parameters, but for those in `values`."""
+    kind = model_class(name)
+    return kind.create({**kind.league_defaults(league), **(values or {})})

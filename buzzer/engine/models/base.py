@@ -1,0 +1,119 @@
+"""The interface of a model: a pure fold over games in order.
+
+The contract, which one test suite checks for every model:
+
+- Nothing is changed in place, and folding in pieces split between days equals folding at once,
+  bit for bit.
+- A forecast reads only earlier days, the two teams' own earlier games, and facts known by its day.
+- Ratings do not depend on how teams and words are numbered, or on the sides of a neutral game.
+- At a neutral site P(A beats B) + P(B beats A) = 1.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from numpy.typing import NDArray
+
+from buzzer.engine.arrays import Floats
+from buzzer.events.base import Fact, Frozen
+from buzzer.events.catalog import build
+from buzzer.events.errors import InputError
+from buzzer.events.history import History
+from buzzer.events.layout import Games
+
+State = dict[str, NDArray[Any]]
+"""Plain arrays, so that any model's state can be snapshotted."""
+
+
+class Parameters(Frozen):
+    """Declare each with a default, bounds and a description: `Field(64, ge=0, le=400, ...)`."""
+
+
+class Forecasts(NamedTuple):
+    """For the home side of each game."""
+
+    probability: Floats
+    margin: Floats
+
+
+class Fold(NamedTuple):
+    state: State
+    forecasts: Forecasts
+    """Made before each game."""
+    after: Floats | None = None
+    """From a pairwise model: both sides' ratings after each game, as (games, 2)."""
+
+
+class Table(NamedTuple):
+    """Columns by team, as long as `history.teams`, with NaN for a team that is not rated."""
+
+    rating: Floats
+    strength: Floats
+    """In points of margin, from any zero."""
+    uncertainty: Floats | None = None
+    offence: Floats | None = None
+    defence: Floats | None = None
+    tempo: Floats | None = None
+
+
+P = TypeVar("P", bound=Parameters)
+
+
+class Model(ABC, Generic[P]):
+    """`history` gives the teams, words and facts. Games come only through the `games` argument."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise it when the same parameters would give other ratings."""
+    parameter_type: ClassVar[type[Parameters]]
+    reads: ClassVar[tuple[type[Fact], ...]] = ()
+    """The facts that can change its state or table."""
+    pairwise: ClassVar[bool] = False
+    """Whether a game reads and moves only its own two teams, so that others commute with it."""
+
+    def __init__(self, parameters: P) -> None:
+        self.parameters = parameters
+
+    @classmethod
+    def league_defaults(cls, league: str) -> Mapping[str, Any]:
+        """Parameters that differ from the declared defaults in this league."""
+        return {}
+
+    @classmethod
+    def create(cls, values: Mapping[str, Any]) -> Self:
+        known = cls.parameter_type.model_fields
+        if unknown := [name for name in values if name not in known]:
+            raise InputError(
+                f"{cls.name} has no parameter {unknown[0]!r:.60}; choose from {', '.join(known)}"
+            )
+        try:
+            return cls(build(cls.parameter_type, values))  # type: ignore[arg-type]
+        except InputError as error:
+            raise InputError(f"{cls.name}: {error}") from None
+
+    @abstractmethod
+    def start(self) -> State:
+        """The state before any game, with room for no team: `fold` grows it."""
+
+    @abstractmethod
+    def fold(self, state: State, games: Games, history: History) -> Fold:
+        """Play whole days of games, possibly none. Raise LimitError if the league is too large."""
+
+    @abstractmethod
+    def table(self, state: State, history: History) -> Table: ...
+
+    @abstractmethod
+    def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
+        """Forecast games that follow the state, perhaps in a later season, ignoring any result."""
+
+    def table_after(self, state: State, tonight: Games, history: History) -> Table:
+        """The table after one more day. Called for every live final, so it may take a short cut."""
+        return self.table(self.fold(state, tonight, history).state, history)
+
+    def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
+        """Why one side's rating moved in a game (an array of one), given that side's forecast."""
+        scored = int(game["home_score"][0] - game["away_score"][0]) * (-1 if side else 1)
+        return (
+            f"{abs(scored - margin):.1f} {'better' if scored > margin else 'worse'} than forecast"
+        )

@@ -1,0 +1,32 @@
+"""Game days and seasons. In arrays a day is the number of days since 1970-01-01."""
+
+import datetime as dt
+
+EPOCH = dt.date(1970, 1, 1).toordinal()
+FIRST_DATE = dt.date(1890, 1, 1)
+LAST_DATE = dt.date(2999, 12, 31)
+BEFORE_ALL = FIRST_DATE.toordinal() - EPOCH - 1000
+AFTER_ALL = LAST_DATE.toordinal() - EPOCH + 1000
+
+
+def day_of(date: dt.date) -> int:
+    return date.toordinal() - EPOCH
+
+
+def date_of(day: int) -> dt.date:
+    return dt.date.fromordinal(int(day) + EPOCH)
+
+
+def season_of(date: dt.date) -> int:
+    """A season is named by the year it ends in and starts on 1 July."""
+    return date.year + (date.month >= 7)
+
+
+def season_start(season: int) -> dt.date:
+    return dt.date(season - 1, 7, 1)
+
+
+def selection_sunday(season: int) -> dt.date:
+    """The Sunday that falls on 11-17 March."""
+    earliest = dt.date(season, 3, 11)
+    return earliest + dt.timedelta(days=6 - earliest.weekday())

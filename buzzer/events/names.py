@@ -1,0 +1,30 @@
+"""How team names are compared."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1 << 16)
+def name_key(name: str) -> str:
+    """The name without case, spacing or Unicode form. Empty if the name cannot be a team's."""
+    letters = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    if any(unicodedata.category(letter) == "Cc" for letter in letters):
+        return ""
+    return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
+
+
+def tidy(name: str) -> str:
+    """The name as it is shown."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def near_names(name: str, known: Iterable[str], most: int = 3) -> list[str]:
+    """Names that a person may have meant. Only ever suggested, never matched."""
+    key = name_key(name)
+    by_key = {name_key(other): other for other in known}
+    by_key.pop(key, None)
+    close = difflib.get_close_matches(key, by_key, n=most, cutoff=0.75)
+    containing = sorted((other for other in by_key if len(key) > 2 and key in other), key=len)
+    return [by_key[other] for other in dict.fromkeys(close + containing)][:most]
