@@ -3,15 +3,34 @@
 A model describes its dependence with one of these values, and the one bracket simulator plays it.
 Arrays are indexed by position in the field. Two teams can meet in only one game of a
 single-elimination tree, so entry [a, b] of a matrix describes that game, at its site, from a's
-side.
+side. The diagonal is never read.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from buzzer.engine.arrays import Floats, Ints
+from buzzer.events.layout import Games
+
+
+@dataclass(frozen=True)
+class Pairings:
+    """Every game that a field could play: each pair once, at the site where it would meet."""
+
+    teams: Ints
+    """The league's number for each team of the field."""
+    games: Games
+    """Matchups, as `Model.predict` takes them."""
+    home: Ints
+    """Each game's home team, as a position in the field."""
+    away: Ints
+
+    def matrix(self, for_home: Floats, for_away: Floats) -> Floats:
+        """[a, b] from one value a game for each side, such as (margin, -margin)."""
+        matrix = np.full((len(self.teams), len(self.teams)), 0.5)
+        matrix[self.home, self.away], matrix[self.away, self.home] = for_home, for_away
+        return matrix
 
 
 @dataclass(frozen=True)

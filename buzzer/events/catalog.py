@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from pydantic import BaseModel, ValidationError
 
-from buzzer.events import context, control, games, schedule
+from buzzer.events import brackets, context, control, games, schedule
 from buzzer.events.base import MAX_EVENT_BYTES, Event
 from buzzer.events.errors import InputError, LimitError
 
@@ -30,6 +30,8 @@ EVENTS: list[type[Event]] = [
     schedule.GameScheduled,
     schedule.GamePriced,
     schedule.TitlePriced,
+    brackets.BracketSet,
+    brackets.TeamAdvanced,
 ]
 EVENT_TYPES: dict[str, type[Event]] = {kind.model_fields["type"].default: kind for kind in EVENTS}
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from buzzer.engine.arrays import Floats
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
-from buzzer.engine.paths import Floats
 
 
 def exact_wins(tree: Tree, winners: Integers, chance: Floats) -> Floats:

@@ -5,12 +5,12 @@ from statistics import NormalDist
 
 import numpy as np
 
+from buzzer.engine.arrays import Floats
 from buzzer.engine.brackets import lanes
 from buzzer.engine.brackets.lanes import Plan, Singles
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
 from buzzer.engine.paths import (
     FixedChances,
-    Floats,
     LearningStrengths,
     MovingRatings,
     PathDependence,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from buzzer.engine.paths import Floats
+from buzzer.engine.arrays import Floats
 
 Integers = NDArray[np.int64]
 

@@ -16,6 +16,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from numpy.typing import NDArray
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.paths import Pairings, PathDependence
 from buzzer.events.base import Fact, Frozen
 from buzzer.events.catalog import build
 from buzzer.events.errors import InputError
@@ -71,6 +72,8 @@ class Model(ABC, Generic[P]):
     """The facts that can change its state or table."""
     pairwise: ClassVar[bool] = False
     """Whether a game reads and moves only its own two teams, so that others commute with it."""
+    exact_odds: ClassVar[bool] = True
+    """Whether bracket odds hold `predict` fixed by default, or simulate `path_dependence`."""
 
     def __init__(self, parameters: P) -> None:
         self.parameters = parameters
@@ -110,6 +113,12 @@ class Model(ABC, Generic[P]):
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
         """The table after one more day. Called for every live final, so it may take a short cut."""
         return self.table(self.fold(state, tonight, history).state, history)
+
+    def path_dependence(
+        self, state: State, pairings: Pairings, history: History
+    ) -> PathDependence | None:
+        """How a tournament's earlier games change its later ones, or None if they do not."""
+        return None
 
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
         """Why one side's rating moved in a game (an array of one), given that side's forecast."""

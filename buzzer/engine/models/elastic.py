@@ -16,6 +16,7 @@ from pydantic import Field
 from buzzer.engine.arrays import Flags, Floats, Ints
 from buzzer.engine.models.base import Fold, State
 from buzzer.engine.models.ladder import LOGIT_PER_POINT, Ladder, LadderParameters, above_half
+from buzzer.engine.paths import MovingRatings, Pairings
 from buzzer.events.compiled import kernel
 from buzzer.events.history import History
 from buzzer.events.layout import AWAY, FG3A, FG3M, FTA, FTM, HOME, Games
@@ -106,6 +107,15 @@ class Elastic(Ladder[ElasticParameters]):
         state = self.grown(state, history)
         arrays = state["rating"], state["rated"], state["season"], state["played"]
         return self.folded(state, *_play(games, *arrays, self._knobs))
+
+    def path_dependence(self, state: State, pairings: Pairings, history: History) -> MovingRatings:
+        """A simulated game has a margin but no box score, so no luck."""
+        p, state, teams = self.parameters, self.grown(state, history), pairings.teams
+        played = state["played"][teams] * (state["season"][teams] == pairings.games["season"][0])
+        later = played[:, None] + np.arange(len(teams))
+        step = (p.k_min + (p.k_max - p.k_min) * np.exp(-p.decay * later)) * LOGIT_PER_POINT
+        softness = p.scale * self.points_per_margin * LOGIT_PER_POINT * p.sharpness
+        return MovingRatings(self.gaps(state, pairings, history), step, p.sharpness, softness)
 
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
         result = 0.5 + _result(game[0], self._knobs) * (-1 if side else 1)

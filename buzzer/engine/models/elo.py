@@ -10,6 +10,7 @@ from pydantic import Field
 from buzzer.engine.arrays import Flags, Floats
 from buzzer.engine.models.base import Fold, State
 from buzzer.engine.models.ladder import LOGIT_PER_POINT, Ladder, LadderParameters, above_half
+from buzzer.engine.paths import MovingRatings, Pairings
 from buzzer.events.compiled import kernel
 from buzzer.events.history import History
 from buzzer.events.layout import Games
@@ -47,6 +48,10 @@ class Elo(Ladder[EloParameters]):
         state, p = self.grown(state, history), self.parameters
         played = _play(games, state["rating"], state["rated"], p.k, p.home_edge)
         return self.folded(state, *played)
+
+    def path_dependence(self, state: State, pairings: Pairings, history: History) -> MovingRatings:
+        step = np.full((len(pairings.teams), 1), self.parameters.k * LOGIT_PER_POINT)
+        return MovingRatings(self.gaps(state, pairings, history), step)
 
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
         won = bool(game["home_score"][0] > game["away_score"][0]) != bool(side)

@@ -7,6 +7,7 @@ import numpy as np
 
 from buzzer.engine.arrays import Floats, padded
 from buzzer.engine.models.base import Fold, Forecasts, Model, Parameters, State, Table
+from buzzer.engine.paths import Pairings
 from buzzer.events.compiled import kernel
 from buzzer.events.history import History
 from buzzer.events.layout import Games
@@ -58,6 +59,11 @@ class Ladder(Model[P]):
         rating = padded(state["rating"], len(history.teams), START)
         edge = self.parameters.home_edge * (1 - matchups["neutral"])
         return self.forecasts(rating[matchups["home"]] - rating[matchups["away"]] + edge)
+
+    def gaps(self, state: State, pairings: Pairings, history: History) -> Floats:
+        """[a, b]: a's lead over b in logits, its edge included."""
+        margin = self.predict(state, pairings.games, history).margin
+        return pairings.matrix(margin, -margin) * self.points_per_margin * LOGIT_PER_POINT
 
     def forecasts(self, lead: Floats) -> Forecasts:
         """From the home side's lead in rating points, its edge included."""
