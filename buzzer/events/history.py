@@ -57,8 +57,12 @@ class Change:
     facts: list[Fact] = field(default_factory=list)
     """New facts, and those that they replaced."""
 
+    @property
+    def moved_games(self) -> bool:
+        return self.day < AFTER_ALL
+
     def __bool__(self) -> bool:
-        return self.day < AFTER_ALL or self.regrouped or bool(self.facts)
+        return self.moved_games or self.regrouped or bool(self.facts)
 
     def first_day(self, reads: tuple[type[Fact], ...]) -> int:
         """The earliest day that differs for a model that reads these facts."""

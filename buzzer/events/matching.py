@@ -20,6 +20,7 @@ REACH = 3
 MAX_REPORTS = 32
 """Of one pair on one day."""
 REFUSED = -1
+CROWDED = f"one pair of teams has more than {MAX_REPORTS} different reports on one day"
 
 Row = Any
 
