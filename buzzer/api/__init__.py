@@ -1,1 +1,35 @@
-"""The one typed facade."""
+"""The one typed facade.
+
+Each module adds one family of verbs to `League`. They import numpy, numba and the like inside the
+methods that need them, so that a glance at the live table stays quick.
+"""
+
+from buzzer.api.feed import FeedVerbs
+from buzzer.api.games import GameVerbs
+from buzzer.api.importing import ImportVerbs
+from buzzer.api.ratings import RatingVerbs
+from buzzer.api.teams import TeamVerbs
+from buzzer.api.upkeep import UpkeepVerbs
+from buzzer.events.errors import BuzzerError, InputError, LimitError, NotFoundError, StoreError
+from buzzer.streams.feed import FeedRecord
+
+__all__ = [
+    "BuzzerError",
+    "FeedRecord",
+    "InputError",
+    "League",
+    "LimitError",
+    "NotFoundError",
+    "StoreError",
+]
+
+
+class League(
+    RatingVerbs,
+    GameVerbs,
+    TeamVerbs,
+    ImportVerbs,
+    FeedVerbs,
+    UpkeepVerbs,
+):
+    """One league in a store. Safe to share between threads, and to open from several processes."""

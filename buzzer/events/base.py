@@ -52,8 +52,8 @@ class Event(Frozen):
 
     type: str
     version: Literal[1] = 1
-    id: Text | None = Field(None, description="An event with an id seen before is ignored.")
-    batch: Text | None = Field(None, description="Held back until this batch is committed.")
+    id: Text | None = Field(default=None, description="An event with an id seen before is ignored.")
+    batch: Text | None = Field(default=None, description="Held back until this batch is committed.")
 
 
 class Fact(Event):

@@ -15,7 +15,7 @@ class TeamSeasonFact(Fact):
 
     season: Season
     team: Name
-    team_id: Text | None = Field(None, description="With its issuer, as in `espn:41`.")
+    team_id: Text | None = Field(default=None, description="With its issuer, as in `espn:41`.")
     known_from: Date | None = None
 
     def key(self) -> str:
@@ -40,7 +40,7 @@ class Player(Frozen):
 
     name: Text
     id: Text | None = None
-    year: Text | None = Field(None, description="Fr., So., Jr. or Sr.")
+    year: Text | None = Field(default=None, description="Fr., So., Jr. or Sr.")
     height_inches: Annotated[float, Field(ge=0, le=120)] | None = None
     games: Annotated[int, Field(ge=0, le=100)] | None = None
     starts: Annotated[int, Field(ge=0, le=100)] | None = None

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from msgspec import Meta
 from pydantic import AfterValidator, Field, model_validator
 
-from buzzer.events.base import Date, Event, Name, Season, Text, between
+from buzzer.events.base import Date, Event, Name, Season, TeamRef, Text, between
 from buzzer.events.names import name_key
 from buzzer.events.rules import BOX_FIELDS, RULES
 
@@ -33,6 +33,11 @@ Margin = Annotated[float, *between(-200, 200)]
 Moment = Annotated[dt.datetime, AfterValidator(_zoned), Meta(tz=True)]
 
 
+def issued(team_id: str, source: str) -> str:
+    """A team's id with its issuer, which is the source unless the id names another."""
+    return team_id if ":" in team_id else f"{source}:{team_id}"
+
+
 def same_team(home: str, home_id: str | None, away: str, away_id: str | None) -> bool:
     if home_id and away_id:
         return home_id == away_id
@@ -47,7 +52,7 @@ class GameEvent(Event):
     away: Name
     source: Text = PRODUCER
     game_id: Text | None = None
-    home_id: Text | None = Field(None, description="The source's id, or `issuer:id`.")
+    home_id: Text | None = Field(default=None, description="The source's id, or `issuer:id`.")
     away_id: Text | None = None
 
     @model_validator(mode="after")
@@ -55,6 +60,12 @@ class GameEvent(Event):
         if same_team(self.home, self.home_id, self.away, self.away_id):
             raise ValueError(f"a team cannot play itself ({self.home})")
         return self
+
+    def teams(self) -> list[TeamRef]:
+        return [
+            TeamRef(name, team_id and issued(team_id, self.source))
+            for name, team_id in [(self.home, self.home_id), (self.away, self.away_id)]
+        ]
 
 
 class GameResult(GameEvent):
@@ -71,7 +82,7 @@ class GameResult(GameEvent):
     home_conference: Text | None = None
     away_conference: Text | None = None
     market_margin: Margin | None = Field(
-        None, description="The home margin that the line expected."
+        default=None, description="The home margin that the line expected."
     )
     home_fgm: Count | None = None
     home_fga: Count | None = None
@@ -94,15 +105,19 @@ class GameResult(GameEvent):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
+        numbers = self.numbers()
+        for broken, cause in RULES:
+            if broken(numbers):
+                raise ValueError(cause.format_map(vars(self)))
+        return self
+
+    def numbers(self) -> dict[str, float]:
+        """What the rules read."""
         fields = vars(self)
         numbers = {
             name: math.nan if fields[name] is None else fields[name] for name in NUMBER_FIELDS
         }
-        numbers["year"] = self.date.year
-        for broken, cause in RULES:
-            if broken(numbers):
-                raise ValueError(cause.format_map(fields))
-        return self
+        return numbers | {"year": self.date.year}
 
 
 class GameFinal(GameResult):

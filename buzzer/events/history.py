@@ -13,7 +13,7 @@ from buzzer.events.context import ConferenceJoined
 from buzzer.events.control import TeamLink, TeamSeparated, TeamsMerged
 from buzzer.events.days import AFTER_ALL, BEFORE_ALL, day_of
 from buzzer.events.facts import Facts
-from buzzer.events.games import PRODUCER, SOURCE_ORDER
+from buzzer.events.games import PRODUCER, SOURCE_ORDER, issued
 from buzzer.events.layout import GAME, Games, differs, first_on, with_room
 from buzzer.events.ledger import Ledger
 from buzzer.events.matching import REACH
@@ -92,6 +92,13 @@ class History:
     @property
     def newest_day(self) -> int:
         return int(self.games[-1]["day"]) if len(self.games) else BEFORE_ALL
+
+    def playing_teams(self) -> list[int]:
+        """The teams that have a game that counts."""
+        playing = np.zeros(len(self.teams), np.bool_)
+        playing[self.games["home"]] = playing[self.games["away"]] = True
+        teams: list[int] = np.flatnonzero(playing).tolist()
+        return teams
 
     def encode(self, reports: Reports) -> Games:
         """Reports as rows that can be filed, with their names and words numbered."""
@@ -258,6 +265,6 @@ def spellings(reports: Reports, side: str) -> Sequence[Any]:
     if not any(ids):
         return names
     return [
-        name if id_ is None else (name, id_ if ":" in id_ else f"{source}:{id_}")
+        name if id_ is None else (name, issued(id_, source))
         for name, id_, source in zip(names, ids, reports.text("source"), strict=True)
     ]

@@ -91,7 +91,7 @@ def _file(trial: History, reports: Reports, rows: Games) -> Games:
     team_of = trial.teams.grouping.team_of
     if len(alone := np.flatnonzero(team_of[rows["home"]] == team_of[rows["away"]])):
         home, away = reports.text("home"), reports.text("away")
-        games = [f"{date_of(rows['day'][at])}: {home[at]} and {away[at]}" for at in alone]
+        games = [f"{date_of(rows['day'][at])}: {home[at]} and {away[at]}" for at in alone.tolist()]
         raise InputError("a team cannot play itself, and these are names of one team:", games)
     slots = trial.file(rows)
     if len(refused := np.flatnonzero(slots == REFUSED)):

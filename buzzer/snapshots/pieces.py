@@ -1,4 +1,4 @@
-"""A history in the store, as checksummed pieces stamped with the position that last changed them."""
+"""A history in the store, as checksummed pieces stamped with the position of their last change."""
 
 import zlib
 from collections.abc import Iterable

@@ -1,7 +1,6 @@
 """The ratings table as people read it. Light enough to import for a glance at the live table."""
 
 from collections.abc import Iterable
-from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
@@ -52,7 +51,7 @@ def stored_rows(store: Store, model: str) -> list[TeamRow]:
 def ranked(rows: Iterable[TeamRow], *, everyone: bool) -> list[Rating]:
     rows = sorted(rows, key=lambda row: (-row.rating, row.team))
     members = [row for row in rows if row.member]
-    average = fmean(row.strength for row in members or rows) if rows else 0.0
+    average = sum(row.strength for row in members or rows) / max(len(members or rows), 1)
     return [
         Rating(
             rank,

@@ -1,7 +1,7 @@
 """The feed of rating changes: its records, and how they are stored and read."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import msgspec
@@ -66,3 +66,10 @@ def lines_after(store: Store, seq: int) -> list[bytes]:
     ):
         lines += records.split(b"\n")[max(seq + 1 - first_seq, 0) : -1]
     return lines
+
+
+def records_after(store: Store, seq: int) -> Iterator[FeedRecord]:
+    while lines := lines_after(store, seq):
+        for record in map(decode_record, lines):
+            seq = record.seq
+            yield record

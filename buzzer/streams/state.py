@@ -103,9 +103,9 @@ class LeagueState:
                 self._writer.write_ratings(name, history.teams.names, self._matrix(name))
             self._writer.write_standings(history)
         save_pieces(self.store, history.unsaved(), position)
-        newest = (history.newest_day, int(games[-1]["season"])) if len(games) else (None, None)
+        day, season = games[["day", "season"]][-1].item() if len(games) else (None, None)
         generation = self.progress.generation or os.urandom(8).hex()
-        self.progress = Progress(generation, position, seq, len(games), *newest, time.time())
+        self.progress = Progress(generation, position, seq, len(games), day, season, time.time())
         self.store.save_progress(self.progress)
 
     def _matrix(self, name: str) -> Floats:

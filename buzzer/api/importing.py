@@ -1,0 +1,170 @@
+"""Getting events into the log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from buzzer.api.core import LeagueCore
+from buzzer.events.errors import InputError
+from buzzer.events.names import near_names
+from buzzer.streams.feed import FeedRecord, records_after
+
+if TYPE_CHECKING:
+    from buzzer.events.base import Event
+    from buzzer.events.history import History
+    from buzzer.streams.state import LeagueState
+
+NEAR_NAMES_FOR = 200
+"""Looking for near names is slow, so a flood of new teams gets them only for this many."""
+
+
+class NewTeam(msgspec.Struct, frozen=True):
+    name: str
+    near: list[str]
+    """Teams known before that it may be another name for."""
+
+
+class Outcome(msgspec.Struct, frozen=True):
+    """What a write did, or in a dry run would do. The first four count games."""
+
+    new: int = 0
+    unchanged: int = 0
+    corrected: int = 0
+    removed: int = 0
+    facts: int = 0
+    """New or changed context: conferences, rosters, aliases and the like."""
+    events: int = 0
+    """Added to the log."""
+    new_teams: list[NewTeam] = []
+    warnings: list[str] = []
+    records: list[FeedRecord] = []
+    """What the feed said of it."""
+
+
+class ImportVerbs(LeagueCore):
+    def send(self, *events: Event | Mapping[str, Any] | bytes) -> Outcome:
+        """Add live events, each with a feed record of its own. They may be objects, mappings or
+        JSON. If one is bad, none is added."""
+        from buzzer.events.base import Event
+        from buzzer.events.catalog import parse
+
+        def as_event(event: Event | Mapping[str, Any] | bytes) -> Event:
+            if isinstance(event, Event):
+                return event
+            return parse(event if isinstance(event, bytes) else msgspec.json.encode(event))
+
+        parsed = [as_event(event) for event in events]
+        with self._writing() as state:
+            return self._send(state, parsed)
+
+    def ingest(
+        self,
+        events: Sequence[Event],
+        *,
+        live: bool = False,
+        dry_run: bool = False,
+        cause: str = "import",
+    ) -> Outcome:
+        """Add whatever is news among tables of games, game events, facts and team links.
+
+        They count together, with one feed record; or with `live`, one by one.
+        """
+        from buzzer.events.batches import batch_payloads
+        from buzzer.events.catalog import stamped
+        from buzzer.events.preview import preview
+
+        self.on_progress("Checking", 0, None)
+        with self._state() if dry_run else self._writing() as state:
+            seq, found = state.progress.seq, preview(state.history, events)
+            new_teams = _new_teams(state.history, found.after)
+            payloads = []
+            if found.news and not dry_run:
+                payloads = (
+                    list(map(stamped, found.news)) if live else batch_payloads(found.news, cause)
+                )
+                self._append(payloads)
+            warnings = _box_warning(found.boxes_off)
+            if found.repeated:
+                warnings.append(f"{found.repeated:,} rows repeat a game; the last of each counts")
+            counts = found.new, found.unchanged, found.corrected, found.removed, found.facts
+            records = list(records_after(state.store, seq))
+            return Outcome(*counts, len(payloads), new_teams, warnings, records)
+
+    def import_log(self, lines: Iterable[bytes], *, dry_run: bool = False) -> Outcome:
+        """Take back what `export_log` wrote, event for event. The lines are already checked."""
+        from buzzer.events.catalog import envelope
+        from buzzer.streams.inbox import Inbox
+
+        lines = list(lines)
+        with self._state() if dry_run else self._writing() as state:
+            before = state.history.copy()
+            if state.progress.position:
+                fresh = Inbox(state.store).unseen([envelope(line).id for line in lines])
+                lines = [lines[index] for index in fresh]
+            if lines and not dry_run:
+                self._append(lines, whole_log=envelope(lines[0]).type == "model_tracked")
+            added = len(state.history.games) - len(before.games)
+            return Outcome(
+                new=max(added, 0),
+                removed=max(-added, 0),
+                events=len(lines),
+                new_teams=_new_teams(before, state.history),
+            )
+
+    def _send(self, state: LeagueState, events: Sequence[Event]) -> Outcome:
+        """Inside `_writing`. Unlike `ingest` this copies nothing, so its cost does not grow with
+        the league."""
+        from buzzer.events.catalog import stamped
+        from buzzer.events.checks import check_live
+
+        history, seq = state.history, state.progress.seq
+        boxes_off, unknown = check_live(history, events)
+        known = history.teams.names
+        self._append(list(map(stamped, events)))
+        if embedded_reject := self._rejected_since(state, len(events)):
+            raise InputError(embedded_reject)
+        records = list(records_after(state.store, seq))
+        causes = [record.cause for record in records if record.game]
+        games = sum(
+            event.type in ("game_final", "game_corrected", "game_voided") for event in events
+        )
+        return Outcome(
+            new=causes.count(None) + causes.count("late_game"),
+            unchanged=max(games - len(causes), 0),
+            corrected=causes.count("correction"),
+            removed=causes.count("void"),
+            events=len(events),
+            new_teams=[NewTeam(name, near_names(name, known)) for name in unknown],
+            warnings=_box_warning(boxes_off),
+            records=records,
+        )
+
+    def _rejected_since(self, state: LeagueState, events: int) -> str | None:
+        """On the embedded log, raising this undoes the whole write."""
+        if state.store.follows():
+            return None
+        first = state.progress.position - events
+        cause: str | None = state.store.value("SELECT cause FROM rejects WHERE position > ?", first)
+        return cause
+
+
+def _box_warning(count: int) -> list[str]:
+    if not count:
+        return []
+    boxes = "a box score does" if count == 1 else f"{count:,} box scores do"
+    return [f"{boxes} not add up to the final; the final score counts"]
+
+
+def _new_teams(before: History, after: History) -> list[NewTeam]:
+    """Teams that now have games, and had none under any of their names."""
+    had = {before.teams.grouping.refs[team] for team in before.playing_teams()}
+    old = {after.teams.find(*ref) for ref in had}
+    known = [after.teams.names[team] for team in old if team is not None]
+    names = [after.teams.names[team] for team in after.playing_teams() if team not in old]
+    return [
+        NewTeam(name, near_names(name, known) if at < NEAR_NAMES_FOR else [])
+        for at, name in enumerate(names)
+    ]

@@ -1,0 +1,90 @@
+"""`ratings` and `predict`."""
+
+import click
+
+from buzzer.api import League
+from buzzer.cli.options import format_option, model_option, with_league
+from buzzer.cli.output import Column, note, show, show_one
+
+RATING_COLUMNS = [
+    Column("#", "rank", "d"),
+    Column("Team", "team"),
+    Column("Conference", "conference"),
+    Column("Record", lambda row: f"{row.wins}-{row.losses}", "s"),
+    Column("Rating", "rating", "z.1f"),
+    Column("+/-", "uncertainty", ".1f"),
+    Column("Week", "week_change", "+z.1f"),
+    Column("vs average", "margin", "+z.1f"),
+    Column("Offence", "offence", ".1f"),
+    Column("Defence", "defence", ".1f"),
+    Column("Tempo", "tempo", ".1f"),
+]
+
+
+@click.command()
+@model_option
+@click.option("--as-of", metavar="DATE", help="The table after that day's games.")
+@click.option("--all", "everyone", is_flag=True, help="Every team ever rated.")
+@click.option("--conference", metavar="NAME", help="Only this conference's teams.")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Only the first N teams.")
+@format_option
+@with_league
+def ratings(
+    league: League,
+    model: str | None,
+    as_of: str | None,
+    everyone: bool,
+    conference: str | None,
+    top: int | None,
+    form: str,
+) -> None:
+    """Rank this season's top division.
+
+    \b
+    buzzer ratings --model elastic --as-of 2024-03-17 --top 25
+    """
+    model = model or league.default_model()
+    rows = league.ratings(model, as_of=as_of, all=everyone)
+    if not rows:
+        when = f"by {as_of}" if as_of else "yet: run `buzzer fetch` or `buzzer import FILE`"
+        note(f"The {league.name} league in {league.directory} has no games {when}.")
+    elif conference:
+        known = sorted({row.conference for row in rows if row.conference})
+        rows = [row for row in rows if (row.conference or "").casefold() == conference.casefold()]
+        if not rows:
+            raise click.BadParameter(f"choose from {', '.join(known)}", param_hint="--conference")
+    title = f"{model} ratings, {league.name}" + (f", as of {as_of}" if as_of else "")
+    show(rows[:top], form, RATING_COLUMNS, title)
+
+
+@click.command()
+@click.argument("home")
+@click.argument("away")
+@click.option("--neutral", is_flag=True, help="At a neutral site.")
+@click.option("--date", metavar="DATE", help="By default the day after the newest game.")
+@model_option
+@format_option
+@with_league
+def predict(
+    league: League,
+    home: str,
+    away: str,
+    neutral: bool,
+    date: str | None,
+    model: str | None,
+    form: str,
+) -> None:
+    """Forecast a game.
+
+    \b
+    buzzer predict Florida Houston --neutral
+    """
+    game = league.predict(home, away, neutral=neutral, model=model, date=date)
+    chance = game.home_win_probability
+    favourite = game.home if game.margin >= 0 else game.away
+    site = "at a neutral site" if neutral else f"at {game.home}"
+    text = (
+        f"{game.home} {chance:.1%}, {game.away} {1 - chance:.1%} {site}\n"
+        f"{favourite} by {abs(game.margin):.1f} ({game.model})"
+    )
+    show_one(game, form, text)
