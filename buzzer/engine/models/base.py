@@ -75,6 +75,9 @@ class Model(ABC, Generic[P]):
     exact_odds: ClassVar[bool] = True
     """Whether bracket odds hold `predict` fixed by default, or simulate `path_dependence`."""
 
+    first_rating: ClassVar[float] = math.nan
+    """Every team's rating before its first game, if there is one such number."""
+
     def __init__(self, parameters: P) -> None:
         self.parameters = parameters
 
