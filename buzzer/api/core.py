@@ -71,6 +71,8 @@ class LeagueCore:
             if on_disk or self._store is None:
                 self.close()
                 self._store = Store(self.path if on_disk else None, self.name)
+                if self._store.lost_rows():
+                    self._rebuild(self._store)
         assert self._store
         return self._store
 

@@ -110,7 +110,7 @@ def team_games(timeline: Timeline, team: int, played: Games) -> list[TeamGame]:
     for day in days:
         start, stop = first_on(games, day), first_on(games, day + 1)
         state = model.fold(state, games[begin:start], history).state
-        rating = model.table(state, history).rating[team]
+        rating = np.nan_to_num(model.table(state, history).rating[team], nan=model.first_rating)
         tonight = games[start:stop]
         fold = model.fold(state, tonight, history)
         state, begin, table = fold.state, stop, model.table(fold.state, history)

@@ -30,6 +30,7 @@ def _create(db: "Database") -> None:
             "newest_day": int,
             "season": int,
             "processed_at": float,
+            "tally": int,
         },
     )
     db.create_table(

@@ -13,6 +13,11 @@ from buzzer.snapshots.migrations import DERIVED_TABLES, MIGRATIONS
 APPLICATION_ID = int.from_bytes(b"Buzz")
 SUFFIX = ".sqlite"
 
+_TALLY = (
+    "(SELECT count(*) FROM ratings) + (SELECT count(*) FROM standings)"
+    " + (SELECT count(*) FROM models) + (SELECT coalesce(max(last_seq), 0) FROM feed)"
+)
+
 
 class Progress(NamedTuple):
     """How far the derived tables have come."""
@@ -99,10 +104,14 @@ class Store(Database):
 
     def save_progress(self, progress: Progress) -> None:
         self.rows(
-            f"REPLACE INTO progress (rowid, {', '.join(Progress._fields)})"
-            f" VALUES (1{', ?' * len(progress)})",
+            f"REPLACE INTO progress (rowid, tally, {', '.join(Progress._fields)})"
+            f" VALUES (1, {_TALLY}{', ?' * len(progress)})",
             *progress,
         )
+
+    def lost_rows(self) -> bool:
+        """Whether derived tables lack rows that they had when progress was last saved."""
+        return bool(self.value(f"SELECT {_TALLY} != coalesce((SELECT tally FROM progress), 0)"))
 
     def follows(self) -> str | None:
         """The identity of the outside log that this store is derived from, if any."""

@@ -9,6 +9,7 @@ The contract, which one test suite checks for every model:
 - At a neutral site P(A beats B) + P(B beats A) = 1.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar

@@ -31,6 +31,7 @@ P = TypeVar("P", bound=LadderParameters)
 
 class Ladder(Model[P]):
     pairwise = True
+    first_rating = START
     points_per_margin: ClassVar[float]
     """Rating points that make one point of margin."""
 
