@@ -5,6 +5,7 @@ methods that need them, so that a glance at the live table stays quick.
 """
 
 from buzzer.api.feed import FeedVerbs
+from buzzer.api.files import FileVerbs
 from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
 from buzzer.api.ratings import RatingVerbs
@@ -28,6 +29,7 @@ class League(
     RatingVerbs,
     GameVerbs,
     TeamVerbs,
+    FileVerbs,
     ImportVerbs,
     FeedVerbs,
     UpkeepVerbs,

@@ -11,6 +11,7 @@ from buzzer.api import BuzzerError
 COMMANDS = {
     "Start": {
         "demo": "demo:demo",
+        "import": "files:import_files",
     },
     "Read": {
         "ratings": "ratings:ratings",

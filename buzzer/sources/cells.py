@@ -1,0 +1,140 @@
+"""A table's columns as numbers, flags, dates and names, with a problem for each bad cell."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import polars as pl
+
+from buzzer.events.errors import InputError
+from buzzer.sources.calendars import game_days
+from buzzer.sources.reading import Problem
+from buzzer.sources.tables import Table, header_key
+
+MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"]
+"""What tools and people write for no value."""
+FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "10", "x"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0", "00"], False
+)
+
+
+class Cells:
+    """Each method gives one column: null where a cell is blank or bad, or the column is absent."""
+
+    def __init__(self, table: Table, day_first: bool | None = None) -> None:
+        self.table = table
+        self._day_first = day_first
+        self._causes: dict[int, list[str]] = {}
+
+    @property
+    def good(self) -> pl.Series:
+        """Which rows have had no problem so far."""
+        return pl.repeat(True, len(self.table), eager=True).scatter(list(self._causes), False)
+
+    @property
+    def problems(self) -> list[Problem]:
+        table = self.table
+        found = [
+            Problem(table.name, table.lines[row], "; ".join(causes))
+            for row, causes in self._causes.items()
+        ]
+        return sorted(table.problems + found)
+
+    def refuse(self, rows: pl.Series, cause: str | Callable[[int], str]) -> None:
+        for row in rows.arg_true():
+            self._causes.setdefault(row, []).append(cause if isinstance(cause, str) else cause(row))
+
+    def text(self, header: str | None, *, required: bool = False) -> pl.Series:
+        cells = self._cells(header, required).cast(pl.String)
+        if required:
+            self.refuse(cells.is_null(), f"{header} is empty")
+        return cells
+
+    def filled(self, header: str | None) -> pl.Series:
+        """Text, with words such as NA counted as blank."""
+        cells = self.text(header)
+        return cells.set(cells.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+
+    def number(self, header: str | None, *, required: bool = False) -> pl.Series:
+        return self._read(header, required, _numbers, "a number")
+
+    def whole(self, header: str | None, *, required: bool = False) -> pl.Series:
+        return self._read(header, required, _wholes, "a whole number")
+
+    def flag(self, header: str | None, *, required: bool = False) -> pl.Series:
+        return self.choice(header, FLAGS, "yes or no", required=required).cast(pl.Boolean)
+
+    def choice(
+        self, header: str | None, words: Mapping[str, Any], wanted: str, *, required: bool = False
+    ) -> pl.Series:
+        """The meanings of words, which are compared like headers."""
+
+        def meanings(cells: pl.Series) -> pl.Series:
+            cells = cells.cast(pl.String)
+            found = {
+                cell: words.get(header_key(cell) or cell) for cell in cells.drop_nulls().unique()
+            }
+            kind = pl.Series(list(words.values())).dtype
+            return cells.replace_strict(found, default=None, return_dtype=kind)
+
+        return self._read(header, required, meanings, wanted)
+
+    def date(self, header: str | None, *, required: bool = False) -> pl.Series:
+        """Game days. A time with a zone falls on its US Eastern day."""
+
+        def days(cells: pl.Series) -> pl.Series:
+            return game_days(cells.cast(pl.String), self._day_first, self.table)
+
+        return self._read(header, required, days, "a possible date")
+
+    def _cells(self, header: str | None, required: bool) -> pl.Series:
+        table = self.table
+        found = header if header in table.frame.columns else header and table.find(header)
+        if found:
+            cells = table.frame[found]
+            if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Duration):
+                raise InputError(f"{table.name}: {found} holds neither text nor numbers")
+            return cells
+        if required:
+            raise InputError(f"{table.name}: missing column: {header}")
+        return pl.repeat(None, len(table), dtype=pl.String, eager=True)
+
+    def _read(
+        self,
+        header: str | None,
+        required: bool,
+        convert: Callable[[pl.Series], pl.Series],
+        wanted: str,
+    ) -> pl.Series:
+        cells = self._cells(header, required)
+        values = convert(cells)
+        blank = cells.is_null()
+        if values.null_count() > cells.null_count():
+            text = self.filled(header)
+            blank = text.is_null()
+            self.refuse(
+                values.is_null() & ~blank,
+                lambda row: f"{header} is {text[row]!r:.60}: not {wanted}",
+            )
+        if required:
+            self.refuse(blank & values.is_null(), f"{header} is empty")
+        return values
+
+
+def _numbers(cells: pl.Series) -> pl.Series:
+    numbers = cells.cast(pl.Float64, strict=False)
+    if numbers.null_count() > cells.null_count():
+        # No figure here runs to thousands, so a comma before one or two digits is a decimal mark.
+        plain = cells.cast(pl.String).str.normalize("NFKC").str.replace("\u2212", "-")
+        numbers = plain.str.replace(r",(\d\d?)$", ".${1}").cast(pl.Float64, strict=False)
+    return numbers.set(~numbers.is_finite().fill_null(True), None)
+
+
+def _wholes(cells: pl.Series) -> pl.Series:
+    if not cells.dtype.is_float():
+        wholes = cells.cast(pl.Int64, strict=False)
+        if wholes.null_count() == cells.null_count():
+            return wholes
+    numbers = _numbers(cells)
+    return numbers.set((numbers != numbers.floor()).fill_null(False), None).cast(
+        pl.Int64, strict=False
+    )

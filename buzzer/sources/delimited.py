@@ -1,0 +1,70 @@
+"""CSV and its relatives, as people and spreadsheets write them."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from buzzer.events.errors import InputError
+from buzzer.sources.tables import HEADER_WITHIN, Table, check_size, find_header, from_grid
+
+SEPARATORS = ",;\t|"
+_SAMPLE = 200_000
+
+
+def read_delimited(name: str, text: str) -> Table:
+    """`text` has plain line feeds."""
+    check_size(name, text.count("\n"), 1)
+    heads = {separator: _head(text, separator) for separator in SEPARATORS}
+    separator = max(heads, key=lambda separator: find_header(heads[separator])[1])
+    # One column more than any row so far, to notice rows that overflow.
+    width = max(map(len, heads[separator]), default=0) + 1
+    check_size(name, text.count("\n"), width - 1)
+    schema = {str(at): pl.String for at in range(width)}
+    if _plainly_quoted(text, separator):
+        grid = pl.read_csv(
+            f"{separator.join(schema)}\n{text}".encode(),
+            separator=separator,
+            infer_schema=False,
+            truncate_ragged_lines=True,
+        )
+        return from_grid(name, grid, pl.int_range(1, len(grid) + 1, eager=True))
+    numbered = list(_rows(name, text, separator))
+    rows = [(row + [""] * width)[:width] for _, row in numbered]
+    grid = pl.DataFrame(rows, schema, orient="row")
+    return from_grid(name, grid, pl.Series([line for line, _ in numbered]))
+
+
+def _head(text: str, separator: str) -> list[list[str]]:
+    lines = islice(io.StringIO(text[:_SAMPLE]), HEADER_WITHIN)
+    limit = csv.field_size_limit()
+    return [
+        next(csv.reader([line[:limit]], delimiter=separator, skipinitialspace=True))
+        for line in lines
+    ]
+
+
+def _plainly_quoted(text: str, separator: str) -> bool:
+    """Whether each row is one line with quotes only around whole cells, as polars needs."""
+    if '"' not in text:
+        return True
+    cell = f'(?:"(?:[^"\n]|"")*"|[^"\n{separator}]*)'
+    return bool(pl.Series([text]).str.contains(f"\\A(?:{cell}[\n{separator}])*{cell}\\z").item())
+
+
+def _rows(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Rows with the lines that they start on."""
+    # A quote that is never closed would swallow the rest of the file, and this last row with it.
+    reader = csv.reader(io.StringIO(f"{text}\n\0"), delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if row == ["\0"]:
+                return
+            yield line, row
+            start, line = line, reader.line_num + 1
+    except csv.Error:
+        start = line
+    raise InputError(f"{name}, line {start}: a quote is opened and never closed")

@@ -1,0 +1,76 @@
+"""What a reader is told, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from buzzer.events.base import Event
+from buzzer.events.games import GamesReported
+from buzzer.events.reports import screen
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user said about the files."""
+
+    league: str = "men"
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """From a field of a game to the header that holds it."""
+    day_first: bool | None = None
+    """How to read 01/02/2025. None leaves it to the file's other dates."""
+
+
+class Problem(NamedTuple):
+    """Why a row was left out."""
+
+    place: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        line = "" if self.line is None else f", line {self.line}"
+        return f"{self.place}{line}: {self.cause}"
+
+
+@dataclass
+class Reading:
+    """Everything usable in some input, and what was wrong with the rest."""
+
+    events: list[Event] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    not_played: int = 0
+    """Games that are listed without a final score."""
+    log: list[bytes] = field(default_factory=list)
+    """The lines of an exported log, which go back as they are."""
+
+    def __iadd__(self, other: Reading) -> Self:
+        self.events += other.events
+        self.problems += other.problems
+        self.warnings += other.warnings
+        self.not_played += other.not_played
+        self.log += other.log
+        return self
+
+    def add_games(
+        self, source: str, games: pl.DataFrame, place: str, lines: Sequence[int] | pl.Series
+    ) -> None:
+        """Add finals whose columns are named like a final's fields. Bad rows become problems."""
+        if games.is_empty():
+            return
+        table = _as_event(source, games)
+        if causes := screen(table)[1]:
+            self.problems += [Problem(place, lines[row], cause) for row, cause in causes.items()]
+            table = _as_event(source, games[[r for r in range(len(games)) if r not in causes]])
+        if table.columns["date"]:
+            self.events.append(table)
+
+
+def _as_event(source: str, games: pl.DataFrame) -> GamesReported:
+    # Validation would only copy the lists: `screen` is what checks a table.
+    return GamesReported.model_construct(source=source, columns=games.to_dict(as_series=False))
