@@ -62,7 +62,8 @@ class FileVerbs(ImportVerbs):
             outcome = self.import_log(reading.log, dry_run=dry_run)
         else:
             outcome = self.ingest(reading.events, dry_run=dry_run)
-        fields = msgspec.structs.asdict(outcome) | {"warnings": reading.warnings + outcome.warnings}
+        fields = msgspec.structs.asdict(outcome)
+        fields["warnings"] = reading.warnings + outcome.warnings
         return ImportSummary(
             **fields, not_played=reading.not_played, skipped=problems, dry_run=dry_run
         )
