@@ -70,11 +70,13 @@ class ImportVerbs(LeagueCore):
     ) -> Outcome:
         """Add whatever is news among tables of games, game events, facts and team links.
 
-        They count together, with one feed record; or with `live`, one by one.
+        They count together, with one feed record; or with `live`, one by one. Cities that are new
+        to the league are geocoded on the way.
         """
         from buzzer.events.batches import batch_payloads
         from buzzer.events.catalog import stamped
         from buzzer.events.preview import preview
+        from buzzer.sources.places import cities_in, locate_new
 
         self.on_progress("Checking", 0, None)
         with self._state() if dry_run else self._writing() as state:
@@ -82,6 +84,7 @@ class ImportVerbs(LeagueCore):
             new_teams = _new_teams(state.history, found.after)
             payloads = []
             if found.news and not dry_run:
+                found.news += locate_new(found.after, cities_in(found.after, found.news))
                 payloads = (
                     list(map(stamped, found.news)) if live else batch_payloads(found.news, cause)
                 )

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import datetime as dt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from buzzer.api.core import LeagueCore
 from buzzer.api.dates import DateLike, as_date
+from buzzer.engine.explanation import Factor, Step, label
 from buzzer.events.days import date_of, day_of
 from buzzer.events.errors import InputError, LimitError
 from buzzer.snapshots.ranking import Rating, ranked, stored_rows
 
 if TYPE_CHECKING:
+    from buzzer.engine.models.base import Model, State
     from buzzer.events.history import History
     from buzzer.events.layout import Games
+    from buzzer.streams.state import LeagueState
 
 
 class Prediction(msgspec.Struct, frozen=True):
@@ -27,6 +30,13 @@ class Prediction(msgspec.Struct, frozen=True):
     neutral: bool
     date: dt.date
     model: str
+
+
+class Explanation(Prediction, frozen=True):
+    label: str
+    """From "toss-up" to "dominant"."""
+    factors: list[Factor]
+    steps: list[Step]
 
 
 class RatingVerbs(LeagueCore):
@@ -63,23 +73,54 @@ class RatingVerbs(LeagueCore):
         neutral: bool = False,
         model: str | None = None,
         date: DateLike | None = None,
+        city: str | None = None,
     ) -> Prediction:
-        """Forecast a game from the days before `date`, by default the day after the newest game."""
+        """Forecast a game from the days before `date`, by default the day after the newest game.
+
+        `city` is where it is played, as in "San Antonio, TX".
+        """
         with self._state() as state:
-            self._require_games(state)
-            history, timeline = state.history, self._timeline(state, model)
-            matchup = self._matchup(history, home, away, neutral, date)
-            day = int(matchup["day"][0])
-            forecast = timeline.model.predict(timeline.state_before(day), matchup, history)
-            return Prediction(
-                history.teams.names[matchup["home"][0]],
-                history.teams.names[matchup["away"][0]],
-                float(forecast.probability[0]),
-                float(forecast.margin[0]),
-                neutral,
-                date_of(day),
-                timeline.model.name,
+            return _prediction(*self._question(state, home, away, neutral, model, date, city))
+
+    def explain(
+        self,
+        home: str,
+        away: str,
+        *,
+        neutral: bool = False,
+        model: str | None = None,
+        date: DateLike | None = None,
+        city: str | None = None,
+    ) -> Explanation:
+        """`predict`, with the numbers that the model read and each step to its result."""
+        with self._state() as state:
+            question = self._question(state, home, away, neutral, model, date, city)
+            game, reasons = _prediction(*question), question[0].explain(*question[1:])
+            return Explanation(
+                **msgspec.structs.asdict(game),
+                label=label(game.home_win_probability),
+                factors=reasons.factors,
+                steps=reasons.steps,
             )
+
+    def _question(
+        self,
+        state: LeagueState,
+        home: str,
+        away: str,
+        neutral: bool,
+        model: str | None,
+        date: DateLike | None,
+        city: str | None,
+    ) -> tuple[Model[Any], State, Games, History]:
+        """A model, and the arguments of its `predict`."""
+        self._require_games(state)
+        history, timeline = state.history, self._timeline(state, model)
+        matchup = self._matchup(history, home, away, neutral, date)
+        if city is not None:
+            history = _with_city(history, city)
+            matchup["city"] = history.words[city]
+        return timeline.model, timeline.state_before(int(matchup["day"][0])), matchup, history
 
     def _matchup(
         self, history: History, home: str, away: str, neutral: bool, date: DateLike | None
@@ -91,3 +132,26 @@ class RatingVerbs(LeagueCore):
             raise InputError(f"a team cannot play itself ({history.teams.names[teams[0]]})")
         day = None if date is None else day_of(as_date(date))
         return matchups(history, [teams[0]], [teams[1]], neutral, day)
+
+
+def _prediction(model: Model[Any], state: State, matchup: Games, history: History) -> Prediction:
+    forecast = model.predict(state, matchup, history)
+    return Prediction(
+        history.teams.names[matchup["home"][0]],
+        history.teams.names[matchup["away"][0]],
+        float(forecast.probability[0]),
+        float(forecast.margin[0]),
+        bool(matchup["neutral"][0]),
+        date_of(matchup["day"][0]),
+        model.name,
+    )
+
+
+def _with_city(history: History, city: str) -> History:
+    """A twin that has looked the city up, so that asking a question writes nothing."""
+    from buzzer.sources.places import locate_new
+
+    twin = history.copy()
+    for fact in locate_new(history, [city]):
+        twin.learn(fact)
+    return twin

@@ -3,8 +3,9 @@
 import click
 
 from buzzer.api import League
+from buzzer.api.ratings import Explanation
 from buzzer.cli.options import format_option, model_option, with_league
-from buzzer.cli.output import Column, note, show, show_one
+from buzzer.cli.output import Column, note, say, show, show_one, show_table
 
 RATING_COLUMNS = [
     Column("#", "rank", "d"),
@@ -62,6 +63,8 @@ def ratings(
 @click.argument("away")
 @click.option("--neutral", is_flag=True, help="At a neutral site.")
 @click.option("--date", metavar="DATE", help="By default the day after the newest game.")
+@click.option("--city", metavar="CITY", help='Where it is played, as in "San Antonio, TX".')
+@click.option("--explain", is_flag=True, help="Show what the model read, and each step.")
 @model_option
 @format_option
 @with_league
@@ -71,6 +74,8 @@ def predict(
     away: str,
     neutral: bool,
     date: str | None,
+    city: str | None,
+    explain: bool,
     model: str | None,
     form: str,
 ) -> None:
@@ -78,8 +83,10 @@ def predict(
 
     \b
     buzzer predict Florida Houston --neutral
+    buzzer predict Florida Houston --neutral --city "San Antonio, TX" --model golden --explain
     """
-    game = league.predict(home, away, neutral=neutral, model=model, date=date)
+    ask = league.explain if explain else league.predict
+    game = ask(home, away, neutral=neutral, model=model, date=date, city=city)
     chance = game.home_win_probability
     favourite = game.home if game.margin >= 0 else game.away
     site = "at a neutral site" if neutral else f"at {game.home}"
@@ -88,3 +95,30 @@ def predict(
         f"{favourite} by {abs(game.margin):.1f} ({game.model})"
     )
     show_one(game, form, text)
+    if isinstance(game, Explanation) and form == "table":
+        _show_working(game)
+
+
+def _show_working(game: Explanation) -> None:
+    def figure(value: float | None) -> str:
+        return "unknown" if value is None else f"{value:z.{3 if abs(value) < 1 else 1}f}"
+
+    factor_columns = [
+        Column("Factor", "name"),
+        Column(game.home, lambda row: figure(row.home), "s"),
+        Column("z", "home_z", "+z.2f"),
+        Column(game.away, lambda row: figure(row.away), "s"),
+        Column("z", "away_z", "+z.2f"),
+        Column("Weight", "weight", ".3f"),
+    ]
+    step_columns = [
+        Column("Step", "name"),
+        Column(game.home, "probability", ".1%"),
+        Column("Margin", "margin", "+z.1f"),
+        Column("Why", lambda row: row.note if row.active else f"off: {row.note}"),
+    ]
+    say()
+    show_table(game.factors, factor_columns)
+    say()
+    show_table(game.steps, step_columns)
+    say(f"\nVerdict on {game.date}: {game.label}")

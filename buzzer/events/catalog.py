@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from pydantic import BaseModel, ValidationError
 
-from buzzer.events import brackets, context, control, games, schedule
+from buzzer.events import brackets, context, control, games, places, schedule
 from buzzer.events.base import MAX_EVENT_BYTES, Event
 from buzzer.events.errors import InputError, LimitError
 
@@ -27,6 +27,7 @@ EVENTS: list[type[Event]] = [
     context.RosterListed,
     context.CoachNamed,
     context.LeadersReported,
+    places.CityLocated,
     schedule.GameScheduled,
     schedule.GamePriced,
     schedule.TitlePriced,

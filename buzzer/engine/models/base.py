@@ -17,6 +17,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from numpy.typing import NDArray
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.explanation import Factor, Reasons, Step, known
 from buzzer.engine.paths import Pairings, PathDependence
 from buzzer.events.base import Fact, Frozen
 from buzzer.events.catalog import build
@@ -75,6 +76,8 @@ class Model(ABC, Generic[P]):
     """Whether a game reads and moves only its own two teams, so that others commute with it."""
     exact_odds: ClassVar[bool] = True
     """Whether bracket odds hold `predict` fixed by default, or simulate `path_dependence`."""
+    backtest_parameters: ClassVar[Mapping[str, Any]] = {}
+    """What a backtest sets unless it is told otherwise, where a default has hindsight."""
 
     first_rating: ClassVar[float] = math.nan
     """Every team's rating before its first game, if there is one such number."""
@@ -89,10 +92,10 @@ class Model(ABC, Generic[P]):
 
     @classmethod
     def create(cls, values: Mapping[str, Any]) -> Self:
-        known = cls.parameter_type.model_fields
-        if unknown := [name for name in values if name not in known]:
+        fields = cls.parameter_type.model_fields
+        if unknown := [name for name in values if name not in fields]:
             raise InputError(
-                f"{cls.name} has no parameter {unknown[0]!r:.60}; choose from {', '.join(known)}"
+                f"{cls.name} has no parameter {unknown[0]!r:.60}; choose from {', '.join(fields)}"
             )
         try:
             return cls(build(cls.parameter_type, values))  # type: ignore[arg-type]
@@ -123,6 +126,27 @@ class Model(ABC, Generic[P]):
     ) -> PathDependence | None:
         """How a tournament's earlier games change its later ones, or None if they do not."""
         return None
+
+    def explain(self, state: State, matchup: Games, history: History) -> Reasons:
+        """The working behind `predict` for one game (an array of one)."""
+        home, away = matchup["home"][0], matchup["away"][0]
+        factors = [
+            Factor(name, known(column[home]), known(column[away]))
+            for name, column in self.table(state, history)._asdict().items()
+            if column is not None and name != "strength"
+        ]
+        elsewhere, hosted = matchup.copy(), not matchup["neutral"][0]
+        elsewhere["neutral"] = 1
+        gap, result = (
+            [float(column[0]) for column in self.predict(state, game, history)]
+            for game in (elsewhere, matchup)
+        )
+        edge = f"worth {result[1] - gap[1]:.1f} points" if hosted else "a neutral site"
+        steps = [
+            Step("rating gap", gap[0], gap[1], "the forecast at a neutral site"),
+            Step("home edge", result[0], result[1], edge, hosted),
+        ]
+        return Reasons(factors, steps)
 
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
         """Why one side's rating moved in a game (an array of one), given that side's forecast."""
