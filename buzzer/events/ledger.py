@@ -51,7 +51,7 @@ class Ledger:
         home, away = teams.ranks[games["home"]], teams.ranks[games["away"]]
         pair = np.minimum(home, away) << 32 | np.maximum(home, away)
         when = (games["day"].astype(np.int64) << 32) + games["tipoff"]
-        return games.take(np.lexsort((games["ref"], pair, when)))
+        return games.take(np.lexsort((games["ref"], source_ranks[games["source"]], pair, when)))
 
     def reindex(self) -> None:
         """Forget the hash tables, after labels have changed teams or slots have been replaced."""
