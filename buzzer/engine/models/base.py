@@ -117,6 +117,10 @@ class Model(ABC, Generic[P]):
     def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
         """Forecast games that follow the state, perhaps in a later season, ignoring any result."""
 
+    def predict_totals(self, state: State, matchups: Games, history: History) -> Floats | None:
+        """Both sides' points added together, from a model that forecasts scores."""
+        return None
+
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
         """The table after one more day. Called for every live final, so it may take a short cut."""
         return self.table(self.fold(state, tonight, history).state, history)
