@@ -14,8 +14,8 @@ MODELS = {
     "elastic": "buzzer.engine.models.elastic:Elastic",
     "kalman": "buzzer.engine.models.kalman.model:Kalman",
 }
-DEFAULT_MODEL = "elastic"
-DEFAULT_TRACKED = ("elo", "elastic")
+DEFAULT_MODEL = "kalman"
+DEFAULT_TRACKED = ("elo", "elastic", "kalman")
 
 
 def model_names() -> list[str]:
