@@ -30,6 +30,9 @@ class Prediction(msgspec.Struct, frozen=True):
     neutral: bool
     date: dt.date
     model: str
+    home_score: float | None
+    """Expected, from a model that forecasts scores."""
+    away_score: float | None
 
 
 class Explanation(Prediction, frozen=True):
@@ -136,14 +139,17 @@ class RatingVerbs(LeagueCore):
 
 def _prediction(model: Model[Any], state: State, matchup: Games, history: History) -> Prediction:
     forecast = model.predict(state, matchup, history)
+    margin, totals = float(forecast.margin[0]), model.predict_totals(state, matchup, history)
+    scores = (None if totals is None else float(totals[0] + m) / 2 for m in (margin, -margin))
     return Prediction(
         history.teams.names[matchup["home"][0]],
         history.teams.names[matchup["away"][0]],
         float(forecast.probability[0]),
-        float(forecast.margin[0]),
+        margin,
         bool(matchup["neutral"][0]),
         date_of(matchup["day"][0]),
         model.name,
+        *scores,
     )
 
 

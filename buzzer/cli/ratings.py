@@ -94,6 +94,8 @@ def predict(
         f"{game.home} {chance:.1%}, {game.away} {1 - chance:.1%} {site}\n"
         f"{favourite} by {abs(game.margin):.1f} ({game.model})"
     )
+    if game.home_score is not None:
+        text += f"\nExpected score: {game.home_score:.0f}-{game.away_score:.0f}"
     show_one(game, form, text)
     if isinstance(game, Explanation) and form == "table":
         _show_working(game)
