@@ -1,0 +1,130 @@
+"""Golden Bracket: a ten-factor rating, and six stages that turn two ratings into a forecast.
+
+`tally` is the state, `factors` reads ratings from it, and `stages` makes forecasts. A day's games
+are all forecast from the state at the start of that day.
+"""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any, ClassVar
+
+import numpy as np
+
+from buzzer.engine.arrays import Floats
+from buzzer.engine.explanation import Reasons, Step
+from buzzer.engine.models.base import Fold, Forecasts, Model, State, Table
+from buzzer.engine.models.golden import working
+from buzzer.engine.models.golden.factors import Profiles
+from buzzer.engine.models.golden.parameters import WOMEN, GoldenParameters
+from buzzer.engine.models.golden.seeds import tournament_games
+from buzzer.engine.models.golden.stages import FLOOR, Stages, clip
+from buzzer.engine.models.golden.tally import Tally
+from buzzer.engine.paths import LearningStrengths, Pairings
+from buzzer.events.brackets import BracketSet
+from buzzer.events.context import CoachNamed
+from buzzer.events.history import History
+from buzzer.events.layout import Games
+
+
+class Golden(Model[GoldenParameters]):
+    """Ten factors, then style, location, health, seeds and the market."""
+
+    name = "golden"
+    parameter_type = GoldenParameters
+    reads = (CoachNamed, BracketSet)
+    exact_odds = False
+    backtest_parameters: ClassVar[Mapping[str, Any]] = {"seed_rates": "counted"}
+
+    @classmethod
+    def league_defaults(cls, league: str) -> Mapping[str, Any]:
+        return WOMEN if league == "women" else {}
+
+    def start(self) -> State:
+        return Tally.empty()._asdict()
+
+    def fold(self, state: State, games: Games, history: History) -> Fold:
+        tally, probability = Tally.of(state, len(history.teams)), np.empty(len(games))
+        for day in _days(games):
+            tally = self._ready_for(tally, games[day], history)
+            probability[day] = self._stages(tally, games[day], history).probabilities()["market"]
+            tally = self._after(tally, games[day], history)
+        return Fold(tally._asdict(), self._forecasts(probability))
+
+    def table(self, state: State, history: History) -> Table:
+        """From the facts known on the newest game's day."""
+        tally = Tally.of(state, len(history.teams))
+        profiles = Profiles(tally, tally.newest_day, self.parameters, history)
+        (rating,) = profiles.ratings(np.arange(len(history.teams))[None], np.full(1, np.nan))
+        rating[tally.last_season == 0] = np.nan
+        strength = self._forecasts(clip(rating / 100)).margin
+        return Table(rating, strength, None, *profiles.offence_and_defence(), profiles.tempo)
+
+    def table_after(self, state: State, tonight: Games, history: History) -> Table:
+        tally = Tally.of(state, len(history.teams))
+        for day in _days(tonight):
+            tally = self._after(
+                self._ready_for(tally, tonight[day], history), tonight[day], history
+            )
+        return self.table(tally._asdict(), history)
+
+    def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
+        probability = np.empty(len(matchups))
+        for at, stages in self._ahead(state, matchups, history):
+            probability[at] = stages.probabilities()["market"]
+        return self._forecasts(probability)
+
+    def explain(self, state: State, matchup: Games, history: History) -> Reasons:
+        ((_, game),) = self._ahead(state, matchup, history)
+        steps = []
+        for name, after in game.probabilities().items():
+            margin = self._forecasts(after).margin
+            steps.append(Step(name, float(after[0]), float(margin[0]), *working.NOTES[name](game)))
+        return Reasons(working.factors(game), steps)
+
+    def path_dependence(
+        self, state: State, pairings: Pairings, history: History
+    ) -> LearningStrengths:
+        """Health and the market speak of today, so simulated games leave them out."""
+        columns = np.empty((5, len(pairings.games)))
+        for at, stages in self._ahead(state, pairings.games, history):
+            columns[:, at] = *stages.strengths, stages.style, stages.location, stages.seed_rate
+        home, away, style, location = np.nan_to_num(columns[:4])
+        return LearningStrengths(
+            pairings.matrix(home, away),
+            pairings.matrix(style, -style),
+            pairings.matrix(location, -location),
+            pairings.matrix(columns[4], 1 - columns[4]),
+            self.parameters.seed_weight,
+            self.parameters.learning_rate,
+            FLOOR,
+        )
+
+    def _ahead(self, state: State, games: Games, history: History) -> Iterator[tuple[Any, Stages]]:
+        """Games in any order, a day at a time, all from the same state."""
+        tally = Tally.of(state, len(history.teams))
+        for day in np.unique(games["day"]):
+            at = np.flatnonzero(games["day"] == day)
+            yield at, self._stages(self._ready_for(tally, games[at], history), games[at], history)
+
+    def _stages(self, tally: Tally, games: Games, history: History) -> Stages:
+        return Stages(Profiles(tally, int(games["day"][0]), self.parameters, history), games)
+
+    def _ready_for(self, tally: Tally, games: Games, history: History) -> Tally:
+        season = int(games["season"].max())
+        if season <= tally.season:
+            return tally
+        prior = Profiles(tally, tally.newest_day, self.parameters, history).next_prior()
+        return tally.opening(season, int(games["day"][0]), prior)
+
+    def _after(self, tally: Tally, games: Games, history: History) -> Tally:
+        national = tournament_games(games, tally.season, history)
+        return tally.add(games, national, self.parameters.half_life)
+
+    def _forecasts(self, probability: Floats) -> Forecasts:
+        logit = np.log(probability) - np.log(1 - probability)
+        return Forecasts(probability, self.parameters.points_per_logit * logit)
+
+
+def _days(games: Games) -> list[slice]:
+    starts = np.unique(games["day"], return_index=True)[1].tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(games)])]

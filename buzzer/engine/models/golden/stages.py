@@ -1,0 +1,124 @@
+"""From two ratings to a probability. Everything is from the home side, and counted once.
+
+An input that is missing is NaN, and leaves the probability as the stage before had it.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from buzzer.engine.arrays import Floats
+from buzzer.engine.models.golden.distance import coordinates, miles, nearness
+from buzzer.engine.models.golden.factors import Profiles
+from buzzer.engine.models.golden.health import Health, health
+from buzzer.engine.models.golden.market import Quotes, lines_and_cities, quotes
+from buzzer.engine.models.golden.seeds import SeedRates
+from buzzer.engine.models.golden.tally import OWN
+from buzzer.events.layout import Games
+
+FLOOR = 0.01
+FAST, SLOW, TEMPO_BONUS = 70, 64, 0.02
+REBOUND_EDGE, REBOUND_BONUS = 0.05, 0.015
+TURNOVER_EDGE, TURNOVER_BONUS = 0.03, 0.015
+MANY_THREES, THREES_PENALTY = 0.40, 0.01
+
+
+def clip(probability: Floats) -> Floats:
+    return np.minimum(np.maximum(probability, FLOOR), 1 - FLOOR)
+
+
+def log5(a: Floats, b: Floats) -> Floats:
+    return clip(a * (1 - b) / (a * (1 - b) + b * (1 - a)))
+
+
+def shifted(probability: Floats, by: Floats) -> Floats:
+    return np.where(np.isnan(by), probability, clip(probability + by))
+
+
+def blended(probability: Floats, other: Floats, weight: float) -> Floats:
+    return shifted(probability, weight * (other - probability))
+
+
+def style_terms(tempo: Floats, orb: Floats, tov: Floats, threes: Floats) -> dict[str, Floats]:
+    """Each argument has a row for the home sides and one for the away sides."""
+    earned = {
+        "tempo": TEMPO_BONUS * ((tempo > FAST) & (tempo[::-1] < SLOW)),
+        "rebounding": REBOUND_BONUS * (orb - orb[::-1] > REBOUND_EDGE),
+        "turnovers": TURNOVER_BONUS * (tov[::-1] - tov > TURNOVER_EDGE),
+        "three-point reliance": -THREES_PENALTY * (threes > MANY_THREES),
+    }
+    return {name: home - away for name, (home, away) in earned.items()}
+
+
+class Stages:
+    """The inputs of each stage for one day's games. Those by side have the home row first."""
+
+    def __init__(self, profiles: Profiles, games: Games) -> None:
+        self.profiles, self.games = profiles, games
+        self.parameters, self.history = profiles.parameters, profiles.history
+        self.sides = np.array([games["home"], games["away"]])
+        self.seeds = profiles.seeds[self.sides]
+        self.seed_gap = np.abs(self.seeds[0] - self.seeds[1])
+        self.ratings = profiles.ratings(self.sides, self.seed_gap)
+        self.strengths = clip(self.ratings / 100)
+        self.lines, self.venues = lines_and_cities(games, self.history)
+
+    def probabilities(self) -> dict[str, Floats]:
+        """After each stage, in order."""
+        p, score = self.parameters, self.health.score.reshape(2, -1)
+        after = {"log5": log5(*self.strengths)}
+        after["style"] = shifted(after["log5"], self.style)
+        after["location"] = shifted(after["style"], self.location)
+        after["health"] = shifted(after["location"], p.health * (score[0] - score[1]))
+        after["seeds"] = blended(after["health"], self.seed_rate, p.seed_weight)
+        after["market"] = blended(after["seeds"], self.quotes.probability, p.market_weight)
+        return after
+
+    @cached_property
+    def style_terms(self) -> dict[str, Floats]:
+        four = self.profiles.four
+        rates = (rate[self.sides, OWN] for rate in (four.orb, four.tov, four.threes))
+        return style_terms(self.profiles.tempo[self.sides], *rates)
+
+    @cached_property
+    def style(self) -> Floats:
+        cap, unboxed = self.parameters.style_cap, np.isnan(self.profiles.tempo[self.sides])
+        total = np.clip(sum(self.style_terms.values()), -cap, cap)
+        return np.where(unboxed.any(axis=0), np.nan, total)
+
+    @cached_property
+    def campuses(self) -> list[list[str]]:
+        words, texts = self.profiles.tally.campus[self.sides, 0], self.history.words.texts
+        return [[texts[word] for word in side] for side in words.tolist()]
+
+    @cached_property
+    def distances(self) -> Floats:
+        """By side, in miles from campus to the venue."""
+        if not any(self.venues):
+            return np.full(self.sides.shape, np.nan)
+        venues = coordinates(self.history, self.venues)
+        return np.array([miles(coordinates(self.history, side), venues) for side in self.campuses])
+
+    @cached_property
+    def location(self) -> Floats:
+        p, (home, away) = self.parameters, nearness(self.distances)
+        return np.where(self.games["neutral"], p.proximity * (home - away), p.home_edge)
+
+    @cached_property
+    def health(self) -> Health:
+        """The home sides, then the away sides."""
+        season, day = self.profiles.tally.season, self.profiles.day
+        return health(self.history, self.sides.ravel(), season, day)
+
+    @cached_property
+    def seed_rates(self) -> SeedRates:
+        tally = self.profiles.tally
+        return SeedRates(self.parameters.seed_rates, tally.tournaments, tally.season)
+
+    @cached_property
+    def seed_rate(self) -> Floats:
+        return self.seed_gap if np.isnan(self.seed_gap).all() else self.seed_rates.of(*self.seeds)
+
+    @cached_property
+    def quotes(self) -> Quotes:
+        return quotes(self.games, self.lines, self.history, self.parameters.quote_days)
