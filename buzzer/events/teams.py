@@ -177,6 +177,8 @@ class Teams:
 
     def link(self, team: TeamRef, into: TeamRef, *, merged: bool) -> None:
         target, label = self.label(into), self.label(team)
+        if not merged and self._links.get(label, (target, False))[1]:
+            return  # A person's merge outlives any file of spellings that is read again.
         if label != target and self._links.get(label) != (target, merged):
             if self._links.get(target, (None,))[0] == label:
                 del self._links[target]

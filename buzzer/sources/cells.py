@@ -5,12 +5,14 @@ from typing import Any
 
 import polars as pl
 
+from buzzer.events.base import MAX_NAME_LENGTH
 from buzzer.events.errors import InputError
+from buzzer.events.names import name_key
 from buzzer.sources.calendars import game_days
 from buzzer.sources.reading import Problem
 from buzzer.sources.tables import Table, header_key
 
-MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\u2013", "\u2014"]
+MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "\u2013", "\u2014"]
 """What tools and people write for no value."""
 FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "10", "x"], True) | dict.fromkeys(
     ["false", "f", "no", "n", "0", "00"], False
@@ -39,6 +41,10 @@ class Cells:
         ]
         return sorted(table.problems + found)
 
+    def good_rows(self, *columns: pl.Series) -> list[Any]:
+        """Columns side by side, as a tuple for each row without a problem."""
+        return pl.DataFrame({str(at): c for at, c in enumerate(columns)}).filter(self.good).rows()
+
     def refuse(self, rows: pl.Series, cause: str | Callable[[int], str]) -> None:
         for row in rows.arg_true():
             self._causes.setdefault(row, []).append(cause if isinstance(cause, str) else cause(row))
@@ -48,6 +54,17 @@ class Cells:
         if required:
             self.refuse(cells.is_null(), f"{header} is empty")
         return cells
+
+    def name(self, header: str | None) -> pl.Series:
+        """A column of names, which must be there."""
+        names = self.text(header, required=True)
+        self.refuse(
+            names.str.len_chars() > MAX_NAME_LENGTH,
+            f"{header} is longer than the limit of {MAX_NAME_LENGTH} characters",
+        )
+        unfit = [name for name in names.drop_nulls().unique() if not name_key(name)]
+        self.refuse(names.is_in(unfit), f"{header} is blank or holds control characters")
+        return names
 
     def filled(self, header: str | None) -> pl.Series:
         """Text, with words such as NA counted as blank."""
@@ -59,6 +76,15 @@ class Cells:
 
     def whole(self, header: str | None, *, required: bool = False) -> pl.Series:
         return self._read(header, required, _wholes, "a whole number")
+
+    def season(self, header: str | None, *, required: bool = False) -> pl.Series:
+        """Seasons by the year they end in, from 2025 or 2024-25."""
+
+        def years(cells: pl.Series) -> pl.Series:
+            first = cells.cast(pl.String).str.extract(r"^(\d{4}) ?[-/\u2013] ?(?:\d\d){1,2}$")
+            return (first.cast(pl.Int64, strict=False) + 1).fill_null(_wholes(cells))
+
+        return self._read(header, required, years, "a season")
 
     def flag(self, header: str | None, *, required: bool = False) -> pl.Series:
         return self.choice(header, FLAGS, "yes or no", required=required).cast(pl.Boolean)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from buzzer.events.base import Event
+from buzzer.events.catalog import build
+from buzzer.events.errors import InputError
 from buzzer.events.games import GamesReported
 from buzzer.events.reports import screen
 
@@ -56,6 +58,15 @@ class Reading:
         self.not_played += other.not_played
         self.log += other.log
         return self
+
+    def add(
+        self, kind: type[Event], fields: Mapping[str, Any], place: str, line: int | None
+    ) -> None:
+        """Add an event, or the problem that keeps it from being one."""
+        try:
+            self.events.append(build(kind, fields))
+        except InputError as error:
+            self.problems.append(Problem(place, line, str(error)))
 
     def add_games(
         self, source: str, games: pl.DataFrame, place: str, lines: Sequence[int] | pl.Series

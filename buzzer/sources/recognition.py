@@ -11,6 +11,8 @@ from buzzer.sources.reading import Reading, Settings
 
 READERS = [
     "event_lines",
+    "kaggle",
+    "rosters",
     "game_tables",
 ]
 """Modules of this package. The first that recognises a document reads it."""
