@@ -31,11 +31,15 @@ TYPICAL_LEAD = 12.0
 TYPICAL_TOTAL = 140.0
 LOWER_DIVISION = -30.0
 UNKNOWN_VARIANCE = 11.0**2
+STRANGER_VARIANCE = 25.0**2
+"""Of a new visitor in a game that names no conference: it could be from any division."""
 NEWCOMER_VARIANCE = 5.0**2
 GAMES_OF_A_REGULAR = 4
 LONGEST_DRIFT = 150
 """Days. The change from one season to the next is the preseason's business."""
 STYLE_PRIOR_GAMES = 10.0
+SUREST = 5.0
+"""Standard deviations. No game is certain."""
 
 OUTLOOK = np.dtype(
     [
@@ -71,9 +75,9 @@ def _without_slot(game: Any, side: int, team: Any, league: Any, p: Any) -> tuple
         return team.own_mean, team.own_variance
     if is_regular(game, side, team):
         return (p.newcomer, NEWCOMER_VARIANCE) if league.seasons else (0.0, UNKNOWN_VARIANCE)
-    if not league.outsiders and game.conference[1 - side]:
-        return LOWER_DIVISION, UNKNOWN_VARIANCE
-    return league.outsider_level, UNKNOWN_VARIANCE
+    if not game.conference[1 - side]:
+        return league.outsider_level, STRANGER_VARIANCE
+    return league.outsider_level if league.outsiders else LOWER_DIVISION, UNKNOWN_VARIANCE
 
 
 @kernel
@@ -146,4 +150,5 @@ def foresee(
         doubt = contrast_variance(covariance[STRENGTH], home.slot, away.slot, 0.0)
         doubt += out.variance[HOME] + out.variance[AWAY]
         out.noise = p.spread * out.stretch
-        out.probability = math.erfc(-out.margin / math.sqrt(2 * (out.noise**2 + doubt))) / 2
+        sigmas = out.margin / math.sqrt(out.noise**2 + doubt)
+        out.probability = math.erfc(-min(max(sigmas, -SUREST), SUREST) / math.sqrt(2)) / 2

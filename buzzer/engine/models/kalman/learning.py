@@ -20,9 +20,11 @@ from buzzer.engine.models.kalman.state import (
 from buzzer.events.compiled import kernel
 from buzzer.events.layout import AWAY, HOME, Games
 
-BOX_NOISE = 10.0**2
+BOX_NOISE = 8.6**2
+SCORE_NOISE = 10.0**2
 LINE_NOISE = 1.0**2
-"""Forecasts depend only on the ratios of variances. These two set their scale."""
+"""Of an observation with a box score, without one, and of a line. Forecasts depend only on ratios
+of variances, so these set the scale. The first two match the surprises in real games."""
 FORM_KEPT = 0.9
 SLOWEST_STEP = 0.003
 """League-wide running means follow about the last 300 games."""
@@ -83,7 +85,7 @@ def _learn_outsider(team: Any, mean: float, variance: float, gain: float, surpri
 def _note_game(game: Any, side: int, team: Any, league: Any) -> None:
     if is_regular(game, side, team):
         team.regular_in = league.season
-    if game.conference[HOME] or game.conference[AWAY]:
+    if game.conference[side]:
         team.conference = game.conference[side]
     if side == HOME and not game.neutral and game.city:
         if team.city_votes == 0:
@@ -96,11 +98,15 @@ def _note_game(game: Any, side: int, team: Any, league: Any) -> None:
 
 @kernel
 def _weigh(game: Any, out: Any, seen: Any, p: Any) -> None:
-    """Set an observation's surprise and noise, in points of strength."""
-    if has_box(game):
+    """Set an observation's surprise and noise, in points of strength.
+
+    Against an outsider, hot shooting is no luck, so the score is taken as it stands.
+    """
+    if has_box(game) and seen.home and seen.away:
         surprise, seen.noise = deserved_margin(game, p) - out.expected, BOX_NOISE
     else:
-        surprise, seen.noise = game.home_score - game.away_score - out.without_market, p.spread**2
+        surprise = game.home_score - game.away_score - out.without_market
+        seen.noise = SCORE_NOISE
     seen.surprise = p.surprise_cap * math.tanh(surprise / p.surprise_cap) / out.stretch
 
 
@@ -133,7 +139,8 @@ def learn_results(
                 if not team.games and (home.slot or away.slot):
                     league.outsiders += 1
                     level = out.mean[side] if league.outsiders == 1 else league.outsider_level
-                    league.outsider_level = level + _step(league.outsiders + 10) * surprise
+                    shown = out.mean[side] + surprise
+                    league.outsider_level = level + _step(league.outsiders + 5) * (shown - level)
             _note_game(game, side, team, league)
     return observations
 
@@ -145,11 +152,23 @@ def _drift(covariance: Covariance, variance: float) -> None:
 
 
 @kernel
+def _centre(strength: Floats, teams: Records, league: Any) -> None:
+    """Games show only differences. Keep zero at the regulars' mean, which priors assume."""
+    centre = strength[1:].sum() / max(len(strength) - 1, 1)
+    for slot in range(1, len(strength)):
+        strength[slot] -= centre
+    for team in teams:
+        team.own_mean -= centre
+    league.outsider_level -= centre
+
+
+@kernel
 def learn_strengths(
     games: Games,
     outlooks: Records,
     observations: Records,
     leagues: Records,
+    teams: Records,
     mean: Floats,
     covariance: Covariance,
     parameters: Records,
@@ -158,6 +177,7 @@ def learn_strengths(
     league, p, day = leagues[0], parameters[0], games[0].day
     _drift(covariance[STRENGTH], drift_since(league, day, p.drift))
     observe(mean[STRENGTH], covariance[STRENGTH], observations)
+    _centre(mean[STRENGTH], teams, league)
     if p.use_lines:
         market, kept = mean[MARKET], (1 - p.line_decay) ** (day - league.day)
         for slot in range(1, len(market)):

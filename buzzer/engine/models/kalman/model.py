@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.explanation import Reasons
 from buzzer.engine.models.base import Fold, Forecasts, Model, State, Table
 from buzzer.engine.models.kalman.evidence import deserved_margin, has_box
 from buzzer.engine.models.kalman.forecast import OUTLOOK, extras, foresee
 from buzzer.engine.models.kalman.learning import learn_results, learn_strengths
 from buzzer.engine.models.kalman.parameters import WOMEN, KalmanParameters
-from buzzer.engine.models.kalman.seasons import MARKET_HOME_VARIANCE, admit, open_season
+from buzzer.engine.models.kalman.seasons import admit, market_prior, open_season
 from buzzer.engine.models.kalman.state import (
     LEAGUE,
     MARKET,
@@ -60,17 +61,16 @@ class Kalman(Model[KalmanParameters]):
         return WOMEN if league == "women" else {}
 
     def start(self) -> State:
-        layers = 1 + self.parameters.use_lines
-        mean = np.array([[FIRST_HOME_EDGE], [0.0]])[:layers]
-        variance = np.array([[[FIRST_HOME_VARIANCE]], [[MARKET_HOME_VARIANCE]]], np.float32)
-        return Belief(np.zeros(1, LEAGUE), np.zeros(0, TEAM), mean, variance[:layers])._asdict()
+        mean = np.full((1, 1), FIRST_HOME_EDGE)
+        covariance = np.full((1, 1, 1), FIRST_HOME_VARIANCE, np.float32)
+        return Belief(np.zeros(1, LEAGUE), np.zeros(0, TEAM), mean, covariance)._asdict()
 
     def fold(self, state: State, games: Games, history: History) -> Fold:
         p, record, games = self.parameters, self._record, np.ascontiguousarray(games)
         outlooks = np.zeros(len(games), OUTLOOK)
         starts = np.flatnonzero(np.diff(games["day"], prepend=games["day"][:1] - 1))
         days, seasons = games["day"][starts], np.maximum.reduceat(games["season"], starts)
-        belief = Belief(**state)
+        belief = self._belief(state)
         if len(games):
             belief = self._in_season(belief, int(seasons[0]), int(days[0]), history)
         belief = belief.copy(len(history.teams))
@@ -79,13 +79,13 @@ class Kalman(Model[KalmanParameters]):
                 belief = open_season(belief, int(seasons[i]), int(days[i]), history, p)
             today, ahead = games[start:end], outlooks[start:end]
             foresee(today, *belief, record, ahead)
-            league, teams, mean, covariance = belief = admit(belief, today, ahead, history, p)
-            observations = learn_results(today, ahead, league, teams, record)
-            learn_strengths(today, ahead, observations, league, mean, covariance, record)
+            belief = admit(belief, today, ahead, history, p)
+            observations = learn_results(today, ahead, belief.league, belief.teams, record)
+            learn_strengths(today, ahead, observations, *belief, record)
         return Fold(belief._asdict(), _forecasts(outlooks))
 
     def table(self, state: State, history: History) -> Table:
-        league, teams, mean, covariance = Belief(**state).copy(len(history.teams))
+        league, teams, mean, covariance = self._belief(state).copy(len(history.teams))
         slot, volume = teams["slot"], league["volume"][0] + teams["volume"]
         rating = np.where(slot, mean[STRENGTH, slot], teams["own_mean"])
         rating += _extras(teams, self._record)
@@ -121,7 +121,7 @@ class Kalman(Model[KalmanParameters]):
         """A team that is better than we think is so in every round."""
         games = pairings.games.copy()
         games["stage"] = UNKNOWN  # Pairings share one date, which says nothing about fatigue.
-        belief = self._in_season(Belief(**state), *_opening(games), history)
+        belief = self._in_season(self._belief(state), *_opening(games), history)
         out = self._outlooks(belief._asdict(), games, history)
         slot = belief.copy(len(history.teams)).teams["slot"][pairings.teams]
         covariance = belief.covariance[STRENGTH][np.ix_(slot, slot)] * np.outer(slot > 0, slot > 0)
@@ -134,6 +134,10 @@ class Kalman(Model[KalmanParameters]):
             pairings.matrix(noise, noise),
         )
 
+    def explain(self, state: State, matchup: Games, history: History) -> Reasons:
+        belief = self._in_season(self._belief(state), *_opening(matchup), history)
+        return super().explain(belief._asdict(), matchup, history)
+
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
         why = super().explain_move(game, side, probability, margin)
         if has_box(game[0]):
@@ -141,12 +145,22 @@ class Kalman(Model[KalmanParameters]):
             why += f"; without shooting luck it played like {deserved:+.1f}"
         return why
 
+    def _belief(self, state: State) -> Belief:
+        """The state with the layers that these parameters use: a replay may change `use_lines`."""
+        league, teams, mean, covariance = Belief(**state)
+        layers = 1 + self.parameters.use_lines
+        if len(mean) != layers:
+            market = market_prior(mean.shape[1], self.parameters)
+            mean = np.stack([mean[STRENGTH], np.zeros(len(market))])[:layers]
+            covariance = np.stack([covariance[STRENGTH], market])[:layers]
+        return Belief(league, teams, mean, covariance)
+
     def _outlooks(self, state: State, matchups: Games, history: History) -> Records:
         outlooks = np.zeros(len(matchups), OUTLOOK)
         for season in np.unique(matchups["season"]):
             chosen = matchups["season"] == season
             games = matchups.compress(chosen)
-            belief = self._in_season(Belief(**state), *_opening(games), history)
+            belief = self._in_season(self._belief(state), *_opening(games), history)
             ahead = np.zeros(len(games), OUTLOOK)
             foresee(games, *belief.copy(len(history.teams)), self._record, ahead)
             outlooks[chosen] = ahead

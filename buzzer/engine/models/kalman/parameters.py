@@ -26,8 +26,8 @@ class KalmanParameters(Parameters):
     three_attempts: float = _number(0.019, -0.5, 0.5, "Credit for each extra 3-point attempt.")
     free_throw_attempts: float = _number(-0.00701, -0.5, 0.5, "Credit for each extra free throw.")
     surprise_cap: float = _number(57.4, 10, 150, "The most that one result can surprise.")
-    outsider_noise: float = _number(7.59, 0, 40, "Extra noise against a lower-division team.")
-    drift: float = _number(0.181, 0.01, 1, "The standard deviation of a day's change in strength.")
+    outsider_noise: float = _number(5.0, 0, 40, "Extra noise against a lower-division team.")
+    drift: float = _number(0.156, 0.01, 1, "The standard deviation of a day's change in strength.")
 
     # What the forecast adds to the filter's strengths.
     form: float = _number(0.00563, -0.1, 0.1, "The weight of recent surprises.")
@@ -45,7 +45,7 @@ class KalmanParameters(Parameters):
     spread: float = _number(9.48, 5, 25, "The standard deviation of a margin, given strengths.")
 
     # Home advantage, whose league-wide part is in the filter.
-    home_drift: float = _number(0.46, 0.01, 2, "Its standard deviation at a season's start.")
+    home_drift: float = _number(0.396, 0.01, 2, "Its standard deviation at a season's start.")
     home_step: float = _number(
         0.00298, 0, 0.02, "The share of a surprise that a team's part takes."
     )
@@ -61,8 +61,8 @@ class KalmanParameters(Parameters):
     tradition_step: float = _number(0.23, 0.02, 1, "The weight of a season in that level.")
     conference: float = _number(0.171, -0.2, 1, "The weight of the conference's mean.")
     newcomer: float = _number(-8.08, -30, 0, "The strength of a team new to the top division.")
-    team_spread: float = _number(3.5, 0.5, 10, "The standard deviation of a team's own change.")
-    conference_spread: float = _number(0.925, 0, 5, "That of the change that a conference shares.")
+    team_spread: float = _number(3.01, 0.5, 10, "The standard deviation of a team's own change.")
+    conference_spread: float = _number(0.795, 0, 5, "That of the change that a conference shares.")
     new_coach: float = _number(-1.4, -5, 2, "For a change of coach.")
 
     # Rosters.
@@ -104,8 +104,8 @@ WOMEN = {
     "three_attempts": -0.00938,
     "free_throw_attempts": -0.0789,
     "surprise_cap": 59.7,
-    "outsider_noise": 0.0,
-    "drift": 0.159,
+    "outsider_noise": 5.0,
+    "drift": 0.137,
     "form": 0.0252,
     "style_three_luck": 0.218,
     "style_three_attempts": 0.0861,
@@ -119,7 +119,7 @@ WOMEN = {
     "practice": 1.08,
     "fatigue": -0.532,
     "spread": 10.3,
-    "home_drift": 0.0908,
+    "home_drift": 0.0781,
     "home_step": 0.00184,
     "home_carry": 0.991,
     "home_quality": 0.00753,
@@ -131,8 +131,8 @@ WOMEN = {
     "tradition_step": 0.352,
     "conference": 0.139,
     "newcomer": -11.8,
-    "team_spread": 3.65,
-    "conference_spread": 0.898,
+    "team_spread": 3.14,
+    "conference_spread": 0.772,
     "ever_present": 0.199,
     "year_out": 0.816,
     "returning": 30.2,

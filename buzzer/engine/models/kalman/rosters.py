@@ -12,16 +12,17 @@ from buzzer.engine.models.kalman.state import Records
 USUAL_UNPROVEN = 0.2
 """The share of playing time that usually goes to players new to the league. Terms are measured
 from this usual roster, so that a team without one needs no other parameters."""
+_DOUBT_WITHOUT_ROSTER = 1.4
 _ROLES_PER_TEAM = 6
 _TIME_PER_ROLE = 12.0
 """A player's expected playing time is proportional to exp(this * role)."""
 
 
 class RosterView(NamedTuple):
-    """By team, against the mean of teams with rosters; 0 for a team without."""
-
     points: Floats
-    returning: Floats
+    """By team, against the mean of teams with rosters; 0 for a team without."""
+    doubt: Floats
+    """By team, a factor on the variance of its change since last season."""
 
 
 def roster_view(
@@ -86,6 +87,7 @@ def roster_view(
     # Fewer than five players are part of a list, and say nothing about who is missing.
     known = (size >= 5) & (total(then, role[then]) > 0)
     compared = regulars[known[regulars]]
-    if not len(compared):
-        return RosterView(*np.zeros((2, len(teams))))
-    return RosterView(*(np.where(known, v - v[compared].mean(), 0) for v in (points, returning)))
+    if len(compared):
+        points, returning = (values - values[compared].mean() for values in (points, returning))
+    doubt = np.where(known, np.exp(-p.continuity * returning), _DOUBT_WITHOUT_ROSTER)
+    return RosterView(np.where(known, points, 0), doubt)

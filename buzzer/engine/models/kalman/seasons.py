@@ -7,7 +7,14 @@ from buzzer.engine.models.kalman.forecast import UNKNOWN_VARIANCE, is_regular
 from buzzer.engine.models.kalman.parameters import KalmanParameters
 from buzzer.engine.models.kalman.players import listings
 from buzzer.engine.models.kalman.rosters import roster_view
-from buzzer.engine.models.kalman.state import HOME_EDGE, MARKET, STRENGTH, Belief, Records
+from buzzer.engine.models.kalman.state import (
+    HOME_EDGE,
+    MARKET,
+    STRENGTH,
+    Belief,
+    Covariance,
+    Records,
+)
 from buzzer.events.compiled import kernel
 from buzzer.events.context import CoachNamed
 from buzzer.events.days import day_of
@@ -18,11 +25,16 @@ from buzzer.events.names import name_key
 
 MAX_TEAMS = 1500
 """Memory and time grow with the square of the number of regulars. Division I has about 365."""
-MARKET_HOME_VARIANCE = 1.0
+_MARKET_HOME_VARIANCE = 1.0
 _VOLUME_KEPT = 0.65
 _STYLE_KEPT = 0.15
 _OUTSIDER_KEPT = 0.7
 _VARIANCE_KEPT = 0.4
+
+
+def market_prior(slots: int, p: KalmanParameters) -> Covariance:
+    """The covariance of the market's disagreement before any line is seen."""
+    return np.diag([_MARKET_HOME_VARIANCE] + [p.line_spread**2] * (slots - 1)).astype(np.float32)
 
 
 @kernel
@@ -79,13 +91,10 @@ def _new_coaches(history: History, season: int, day: int) -> Flags:
     return changed
 
 
-def _close_season(belief: Belief, regulars: Ints, p: KalmanParameters) -> None:
+def _close_season(belief: Belief, p: KalmanParameters) -> None:
     """File each team's closing strength, and fade what belongs to one season."""
     league, teams = belief.league[0], belief.teams
-    closing = belief.mean[STRENGTH, teams["slot"]]
-    centre = closing[regulars].mean() if len(regulars) else 0.0
-    league["outsider_level"] -= centre
-    closing = np.where(teams["slot"], closing, teams["own_mean"]) - centre
+    closing = np.where(teams["slot"], belief.mean[STRENGTH, teams["slot"]], teams["own_mean"])
     outsiders = league["outsider_level"]
     teams["own_mean"] = outsiders + _OUTSIDER_KEPT * (closing - outsiders)
     teams["own_variance"] = UNKNOWN_VARIANCE
@@ -127,7 +136,7 @@ def open_season(
     # A team may sit out one season, as the Ivy League did, and keep its place.
     regulars = regulars[teams["regular_in"][regulars] >= league["season"] - 1]
     slots = np.append(HOME_EDGE, teams["slot"][regulars])
-    _close_season(belief, regulars, p)
+    _close_season(belief, p)
     league["seasons"] += len(regulars) > 0
     league["season"], league["day"] = season, day
     teams["slot"] = 0
@@ -145,10 +154,10 @@ def open_season(
 
     conference = teams["conference"][regulars]
     together = (conference[:, None] == conference) & (conference > 0)
-    own = p.team_spread**2 * np.exp(-p.continuity * rosters.returning[regulars])
+    own = p.team_spread**2 * rosters.doubt[regulars]
     own += _VARIANCE_KEPT * old.covariance[STRENGTH].diagonal()[slots[1:]]
     covariance = np.zeros((*mean.shape, len(slots)), np.float32)
     covariance[STRENGTH, 1:, 1:] = np.diag(own) + p.conference_spread**2 * together
     covariance[STRENGTH, HOME_EDGE, HOME_EDGE] = p.home_drift**2
-    covariance[MARKET:] = np.diag([MARKET_HOME_VARIANCE] + [p.line_spread**2] * len(regulars))
+    covariance[MARKET:] = market_prior(len(slots), p)
     return belief._replace(mean=mean, covariance=covariance)
