@@ -89,7 +89,7 @@ class ImportVerbs(LeagueCore):
                     list(map(stamped, found.news)) if live else batch_payloads(found.news, cause)
                 )
                 self._append(payloads)
-            warnings = _box_warning(found.boxes_off)
+            warnings = _box_warning(found.boxes_off) + _price_warnings(found.after, found.news)
             if found.repeated:
                 warnings.append(f"{found.repeated:,} rows repeat a game; the last of each counts")
             counts = found.new, found.unchanged, found.corrected, found.removed, found.facts
@@ -159,6 +159,22 @@ def _box_warning(count: int) -> list[str]:
         return []
     boxes = "a box score does" if count == 1 else f"{count:,} box scores do"
     return [f"{boxes} not add up to the final; the final score counts"]
+
+
+def _price_warnings(history: History, events: Sequence[Event]) -> list[str]:
+    """A price under another spelling of a team's name would never be used."""
+    from buzzer.events.schedule import GamePriced, TitlePriced
+
+    priced = {ref for e in events if isinstance(e, GamePriced | TitlePriced) for ref in e.teams()}
+    playing = set(history.playing_teams()) if priced else set()
+    known = [history.teams.names[team] for team in playing]
+    warnings: list[str] = []
+    for ref in sorted(priced, key=lambda ref: ref.name):
+        if history.teams.find(*ref) not in playing:
+            near = near_names(ref.name, known) if len(warnings) < NEAR_NAMES_FOR else []
+            hint = f"; if it is {' or '.join(near)}, use `buzzer teams merge`" if near else ""
+            warnings.append(f"{ref.name} has a price but no games{hint}")
+    return warnings
 
 
 def _new_teams(before: History, after: History) -> list[NewTeam]:

@@ -13,6 +13,8 @@ READERS = [
     "event_lines",
     "kaggle",
     "rosters",
+    "prices",
+    "place_tables",
     "game_tables",
 ]
 """Modules of this package. The first that recognises a document reads it."""

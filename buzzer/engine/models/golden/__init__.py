@@ -10,14 +10,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from buzzer.engine.arrays import Floats
 from buzzer.engine.explanation import Reasons, Step
 from buzzer.engine.models.base import Fold, Forecasts, Model, State, Table
 from buzzer.engine.models.golden import working
 from buzzer.engine.models.golden.factors import Profiles
 from buzzer.engine.models.golden.parameters import WOMEN, GoldenParameters
 from buzzer.engine.models.golden.seeds import tournament_games
-from buzzer.engine.models.golden.stages import FLOOR, Stages, clip
+from buzzer.engine.models.golden.stages import FLOOR, Stages, clip, logit
 from buzzer.engine.models.golden.tally import Tally
 from buzzer.engine.paths import LearningStrengths, Pairings
 from buzzer.events.brackets import BracketSet
@@ -43,12 +42,12 @@ class Golden(Model[GoldenParameters]):
         return Tally.empty()._asdict()
 
     def fold(self, state: State, games: Games, history: History) -> Fold:
-        tally, probability = Tally.of(state, len(history.teams)), np.empty(len(games))
+        tally, forecasts = Tally.of(state, len(history.teams)), np.empty((2, len(games)))
         for day in _days(games):
             tally = self._ready_for(tally, games[day], history)
-            probability[day] = self._stages(tally, games[day], history).probabilities()["market"]
+            forecasts[:, day] = self._stages(tally, games[day], history).forecasts()["market"]
             tally = self._after(tally, games[day], history)
-        return Fold(tally._asdict(), self._forecasts(probability))
+        return Fold(tally._asdict(), Forecasts(*forecasts))
 
     def table(self, state: State, history: History) -> Table:
         """From the facts known on the newest game's day."""
@@ -56,7 +55,7 @@ class Golden(Model[GoldenParameters]):
         profiles = Profiles(tally, tally.newest_day, self.parameters, history)
         (rating,) = profiles.ratings(np.arange(len(history.teams))[None], np.full(1, np.nan))
         rating[tally.last_season == 0] = np.nan
-        strength = self._forecasts(clip(rating / 100)).margin
+        strength = profiles.points_per_logit * logit(clip(rating / 100))
         return Table(rating, strength, None, *profiles.offence_and_defence(), profiles.tempo)
 
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
@@ -68,17 +67,17 @@ class Golden(Model[GoldenParameters]):
         return self.table(tally._asdict(), history)
 
     def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
-        probability = np.empty(len(matchups))
+        forecasts = np.empty((2, len(matchups)))
         for at, stages in self._ahead(state, matchups, history):
-            probability[at] = stages.probabilities()["market"]
-        return self._forecasts(probability)
+            forecasts[:, at] = stages.forecasts()["market"]
+        return Forecasts(*forecasts)
 
     def explain(self, state: State, matchup: Games, history: History) -> Reasons:
         ((_, game),) = self._ahead(state, matchup, history)
-        steps = []
-        for name, after in game.probabilities().items():
-            margin = self._forecasts(after).margin
-            steps.append(Step(name, float(after[0]), float(margin[0]), *working.NOTES[name](game)))
+        steps = [
+            Step(name, float(probability[0]), float(margin[0]), *working.NOTES[name](game))
+            for name, (probability, margin) in game.forecasts().items()
+        ]
         return Reasons(working.factors(game), steps)
 
     def path_dependence(
@@ -119,10 +118,6 @@ class Golden(Model[GoldenParameters]):
     def _after(self, tally: Tally, games: Games, history: History) -> Tally:
         national = tournament_games(games, tally.season, history)
         return tally.add(games, national, self.parameters.half_life)
-
-    def _forecasts(self, probability: Floats) -> Forecasts:
-        logit = np.log(probability) - np.log(1 - probability)
-        return Forecasts(probability, self.parameters.points_per_logit * logit)
 
 
 def _days(games: Games) -> list[slice]:

@@ -54,6 +54,11 @@ def z_scores(values: Floats, population: Ints) -> Floats:
         return np.where((spread > 1e-9) & ~np.isnan(values), (values - mean) / spread, 0.0)
 
 
+def _spread(values: Floats) -> float:
+    values = values[~np.isnan(values)]
+    return float(values.std()) if len(values) else 0.0
+
+
 def weights(parameters: GoldenParameters, seed_gap: Floats) -> Floats:
     """By factor and game, summing to 1. The gap is NaN for a game that is not seeded."""
     boost = parameters.close_seed_boost * np.fmax(0, 1 - seed_gap / CLOSE_SEED_RANGE)
@@ -153,6 +158,14 @@ class Profiles:
         """Of teams by side and game."""
         weighed = weights(self.parameters, seed_gap)[:, None] * self.z[:, teams]
         return rating(weighed, self.parameters.z_range)
+
+    @cached_property
+    def points_per_logit(self) -> float:
+        """A tournament field is more alike than the league, so a z-score in it is fewer points."""
+        if self.population is self.league:
+            return self.parameters.points_per_logit
+        field, league = (_spread(self.efficiency[t]) for t in (self.population, self.league))
+        return self.parameters.points_per_logit * (field / league if field and league else 1.0)
 
     @cached_property
     def _level(self) -> Floats:

@@ -1,4 +1,7 @@
-"""Golden Bracket's parameters. The defaults are the published ones, but for those marked fitted."""
+"""Golden Bracket's parameters. The defaults are the published ones, but for those marked fitted.
+
+Those were chosen by margin error on the seasons 2012-2022, without the market.
+"""
 
 from typing import Any, Literal, Self
 
@@ -44,9 +47,9 @@ class GoldenParameters(Parameters):
         3.0, ge=0.5, le=6, description="The weighted z-score that earns a rating of 100."
     )
     half_life: float = Field(30.0, ge=2, le=365, description="Of a game's weight in form, in days.")
-    carry_over: float = _share(0.85, "Share of last season's efficiency to start from. Fitted.")
+    carry_over: float = _share(0.9, "Share of last season's efficiency to start from. Fitted.")
     prior_games: float = Field(
-        3.0, ge=0.1, le=30, description="How many games that start is worth. Fitted."
+        5.0, ge=0.1, le=30, description="How many games that start is worth. Fitted."
     )
 
     style_cap: float = Field(0.05, ge=0, le=0.2, description="The most that style can add.")
@@ -54,7 +57,7 @@ class GoldenParameters(Parameters):
         0.03, ge=0, le=0.2, description="Probability added by a neutral site close to campus."
     )
     home_edge: float = Field(
-        0.13, ge=0, le=0.4, description="Probability added by playing at home. Fitted."
+        0.055, ge=0, le=0.4, description="Probability added by playing at home. Fitted."
     )
     health: float = Field(0.08, ge=0, le=0.5, description="Probability added by a unit of health.")
     seed_weight: float = _share(0.25, "Share of the seed pair's win rate.")
@@ -69,7 +72,7 @@ class GoldenParameters(Parameters):
         0.03, ge=0, le=0.5, description="How far a simulated win moves the winner's strength."
     )
     points_per_logit: float = Field(
-        11.0, ge=1, le=40, description="Turns the probability into a margin. Fitted."
+        16.0, ge=1, le=40, description="Turns the probability into a margin. Fitted."
     )
 
     @model_validator(mode="after")
@@ -79,5 +82,5 @@ class GoldenParameters(Parameters):
         return self
 
 
-WOMEN = {"seed_rates": "counted"}
-"""The published seed rates are men's."""
+WOMEN = {"home_edge": 0.035, "points_per_logit": 22.5, "seed_rates": "counted"}
+"""Fitted like the men's. The published seed rates are men's only."""

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.models.base import Forecasts
 from buzzer.engine.models.golden.distance import coordinates, miles, nearness
 from buzzer.engine.models.golden.factors import Profiles
 from buzzer.engine.models.golden.health import Health, health
@@ -17,6 +18,8 @@ from buzzer.engine.models.golden.tally import OWN
 from buzzer.events.layout import Games
 
 FLOOR = 0.01
+TRUE_LOGIT_PER_POINT = 0.15
+"""What a point of margin is worth to a calibrated forecast."""
 FAST, SLOW, TEMPO_BONUS = 70, 64, 0.02
 REBOUND_EDGE, REBOUND_BONUS = 0.05, 0.015
 TURNOVER_EDGE, TURNOVER_BONUS = 0.03, 0.015
@@ -25,6 +28,10 @@ MANY_THREES, THREES_PENALTY = 0.40, 0.01
 
 def clip(probability: Floats) -> Floats:
     return np.minimum(np.maximum(probability, FLOOR), 1 - FLOOR)
+
+
+def logit(probability: Floats) -> Floats:
+    return np.log(probability) - np.log(1 - probability)
 
 
 def log5(a: Floats, b: Floats) -> Floats:
@@ -63,15 +70,34 @@ class Stages:
         self.strengths = clip(self.ratings / 100)
         self.lines, self.venues = lines_and_cities(games, self.history)
 
-    def probabilities(self) -> dict[str, Floats]:
-        """After each stage, in order."""
+    def forecasts(self) -> dict[str, Forecasts]:
+        """After each stage, in order.
+
+        Log5 on ratings is timid, and seed rates and prices are not. So the margin that a logit
+        stands for shrinks with their share of the probability.
+        """
         p, score = self.parameters, self.health.score.reshape(2, -1)
-        after = {"log5": log5(*self.strengths)}
-        after["style"] = shifted(after["log5"], self.style)
-        after["location"] = shifted(after["style"], self.location)
-        after["health"] = shifted(after["location"], p.health * (score[0] - score[1]))
-        after["seeds"] = blended(after["health"], self.seed_rate, p.seed_weight)
-        after["market"] = blended(after["seeds"], self.quotes.probability, p.market_weight)
+        shifts = {
+            "log5": np.zeros(1),
+            "style": self.style,
+            "location": self.location,
+            "health": p.health * (score[0] - score[1]),
+        }
+        blends = {
+            "seeds": (self.seed_rate, p.seed_weight),
+            "market": (self.quotes.probability, p.market_weight),
+        }
+        probability = log5(*self.strengths)
+        logit_per_point = np.full(1, 1 / self.profiles.points_per_logit)
+        after = {}
+        for name, shift in shifts.items():
+            probability = shifted(probability, shift)
+            after[name] = Forecasts(probability, logit(probability) / logit_per_point)
+        for name, (other, weight) in blends.items():
+            probability = blended(probability, other, weight)
+            share = weight * ~np.isnan(other)
+            logit_per_point = logit_per_point + share * (TRUE_LOGIT_PER_POINT - logit_per_point)
+            after[name] = Forecasts(probability, logit(probability) / logit_per_point)
         return after
 
     @cached_property
