@@ -102,6 +102,13 @@ def test_teams_without_a_full_roster_keep_the_plain_prior(teams, opener):
     assert opener(others + partial, *teams[:2]) == pytest.approx(opener([], *teams[:2]))
 
 
+def test_a_team_listed_by_two_sources_counts_once_by_the_fuller_list(teams, opener):
+    facts = rosters(teams, {})
+    names_only = [Player(name=player.name) for player in players("Other")]
+    again = RosterListed(season=2026, team=teams[11], team_id="espn:1", players=names_only)
+    assert opener([*facts, again], *teams[11:13]) == opener(facts, *teams[11:13])
+
+
 def test_a_new_coach_costs_a_little(teams, opener):
     def with_coach(coach):
         named = [(2025, "coach_a"), (2026, coach)]

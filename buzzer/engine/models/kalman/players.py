@@ -20,6 +20,7 @@ _NOT_THE_NAME = re.compile(r"\b(?:jr|sr|ii|iii|iv)\b|[\W_]")
 LISTING = np.dtype(
     [
         ("known", "i8"),
+        ("rank", "i8"),  # of its roster, should two sources list a team: the highest counts
         ("season", "i8"),
         ("team", "i8"),
         ("name", "i8"),
@@ -35,9 +36,11 @@ def _read(history: History) -> Records:
     rows: list[tuple[Any, ...]] = []
     spellings: dict[str, int] = {}
     names: dict[str, int] = {}
-    for roster in history.facts.of(RosterListed):
+    rosters = history.facts.of(RosterListed)
+    for number, roster in enumerate(rosters):
         team = history.teams.find(roster.team, roster.team_id)
-        shared = day_of(roster.known_on()), roster.season, team
+        rank = number + len(rosters) * any(player.year for player in roster.players)
+        shared = day_of(roster.known_on()), rank, roster.season, team
         most = max([1, *(max(player.games or 0, player.starts or 0) for player in roster.players)])
         for player in roster.players:
             if player.name not in spellings:
@@ -58,6 +61,10 @@ def listings(history: History, season: int, day: int) -> Records:
     table: Records = history.cache[LISTING]
     age = season - table["season"]
     known = table.compress((table["known"] <= day) & (age >= 0) & (age <= SEASONS_BACK))
+    best = np.zeros((SEASONS_BACK + 1, len(history.teams)), np.int64)
+    roster = season - known["season"], known["team"]
+    np.maximum.at(best, roster, known["rank"])
+    known = known.compress(known["rank"] == best[roster])
     # The season's own totals are its future. Blanking them here means that nothing can read them.
     known["games"][known["season"] == season] = known["starts"][known["season"] == season] = np.nan
     return known
