@@ -8,7 +8,9 @@ from buzzer.api.feed import FeedVerbs
 from buzzer.api.files import FileVerbs
 from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
+from buzzer.api.models import ModelVerbs
 from buzzer.api.ratings import RatingVerbs
+from buzzer.api.replay import ReplayVerbs
 from buzzer.api.teams import TeamVerbs
 from buzzer.api.upkeep import UpkeepVerbs
 from buzzer.events.errors import BuzzerError, InputError, LimitError, NotFoundError, StoreError
@@ -32,6 +34,8 @@ class League(
     FileVerbs,
     ImportVerbs,
     FeedVerbs,
+    ReplayVerbs,
+    ModelVerbs,
     UpkeepVerbs,
 ):
     """One league in a store. Safe to share between threads, and to open from several processes."""

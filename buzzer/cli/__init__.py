@@ -20,6 +20,10 @@ COMMANDS = {
         "games": "games:games",
         "feed": "feed:feed",
     },
+    "Study": {
+        "replay": "replay:replay",
+        "models": "models:models",
+    },
     "Mend": {
         "game": "games:game",
         "teams": "teams:teams",

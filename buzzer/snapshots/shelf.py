@@ -27,7 +27,7 @@ class Shelf:
     def __init__(self, store: Store, model: Model[Any], position: int) -> None:
         self._store = store
         self._name = model.name
-        self._maker = f"{model.name} {model.version} {model.parameters.model_dump_json()}"
+        self._maker = model.identity
         self.position = position
         """Of the history in memory. Snapshots that another process wrote later are not for it."""
         self.writable = False

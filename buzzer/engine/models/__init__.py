@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 MODELS = {
     "elo": "buzzer.engine.models.elo:Elo",
     "elastic": "buzzer.engine.models.elastic:Elastic",
+    "massey": "buzzer.engine.models.massey:Massey",
     "golden": "buzzer.engine.models.golden:Golden",
     "kalman": "buzzer.engine.models.kalman.model:Kalman",
 }

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from buzzer.engine.arrays import Floats
 from buzzer.engine.explanation import Factor, Reasons, Step, known
 from buzzer.engine.paths import Pairings, PathDependence
+from buzzer.engine.stretch import Stretch
 from buzzer.events.base import Fact, Frozen
 from buzzer.events.catalog import build
 from buzzer.events.errors import InputError
@@ -31,6 +32,15 @@ State = dict[str, NDArray[Any]]
 
 class Parameters(Frozen):
     """Declare each with a default, bounds and a description: `Field(64, ge=0, le=400, ...)`."""
+
+    @classmethod
+    def bounds(cls, name: str) -> tuple[float | None, float | None]:
+        rules = cls.model_fields[name].metadata
+        low, high = (
+            next((getattr(rule, end) for rule in rules for end in ends if hasattr(rule, end)), None)
+            for ends in (("ge", "gt"), ("le", "lt"))
+        )
+        return low, high
 
 
 class Forecasts(NamedTuple):
@@ -100,7 +110,18 @@ class Model(ABC, Generic[P]):
         try:
             return cls(build(cls.parameter_type, values))  # type: ignore[arg-type]
         except InputError as error:
-            raise InputError(f"{cls.name}: {error}") from None
+            ranges = "".join(
+                f"; {name} runs from {low:g} to {high:g}"
+                for name in values
+                for low, high in [cls.parameter_type.bounds(name)]
+                if f" {name} is " in f" {error}" and low is not None and high is not None
+            )
+            raise InputError(f"{cls.name}: {error}{ranges}") from None
+
+    @property
+    def identity(self) -> str:
+        """Equal for two models only if they give the same ratings and forecasts."""
+        return f"{self.name} {self.version} {self.parameters.model_dump_json()}"
 
     @abstractmethod
     def start(self) -> State:
@@ -120,6 +141,10 @@ class Model(ABC, Generic[P]):
     def predict_totals(self, state: State, matchups: Games, history: History) -> Floats | None:
         """Both sides' points added together, from a model that forecasts scores."""
         return None
+
+    def replay(self, state: State, stretch: Stretch) -> Fold:
+        """`fold`, which may leave out `after` and reuse work that no parameter changes."""
+        return self.fold(state, stretch.games, stretch.history)
 
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
         """The table after one more day. Called for every live final, so it may take a short cut."""

@@ -8,15 +8,23 @@ R_home += K_home * (S - E), R_away -= K_away * (S - E), with E as in Elo
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from buzzer.engine.arrays import Flags, Floats, Ints
-from buzzer.engine.models.base import Fold, State
-from buzzer.engine.models.ladder import LOGIT_PER_POINT, Ladder, LadderParameters, above_half
+from buzzer.engine.arrays import Floats, Ints
+from buzzer.engine.models.base import State
+from buzzer.engine.models.ladder import (
+    LOGIT_PER_POINT,
+    Ladder,
+    LadderParameters,
+    Schedule,
+    above_half,
+    schedule,
+)
 from buzzer.engine.paths import MovingRatings, Pairings
+from buzzer.engine.stretch import Stretch
 from buzzer.events.compiled import kernel
 from buzzer.events.history import History
 from buzzer.events.layout import AWAY, FG3A, FG3M, FTA, FTM, HOME, Games
@@ -36,11 +44,7 @@ class ElasticParameters(LadderParameters):
 
 
 class _Knobs(NamedTuple):
-    k_max: float
-    k_min: float
-    decay: float
     scale: float
-    home_edge: float
     three_shrink: float
     free_throw_shrink: float
     league_3p: float
@@ -48,41 +52,56 @@ class _Knobs(NamedTuple):
 
 
 @kernel
-def _luck(game: Any, side: int, p: _Knobs) -> float:
-    """Points that one side would have added with shooting nearer the average."""
-    box, points = game.box, 0.0
-    if box[side, FG3A] >= 0 and box[side, FG3M] >= 0:
-        points += 3 * p.three_shrink * (p.league_3p * box[side, FG3A] - box[side, FG3M])
-    if box[side, FTA] >= 0 and box[side, FTM] >= 0:
-        points += p.free_throw_shrink * (p.league_ft * box[side, FTA] - box[side, FTM])
-    return points
-
-
-@kernel
-def _result(game: Any, p: _Knobs) -> float:
-    """S - 1/2."""
-    margin = game.home_score - game.away_score
-    home = above_half((margin - _luck(game, AWAY, p)) / p.scale)
-    away = above_half((-margin - _luck(game, HOME, p)) / p.scale)
-    return (home - away) / 2
-
-
-@kernel
-def _play(
-    games: Games, rating: Floats, rated: Flags, season: Ints, played: Ints, p: _Knobs
-) -> tuple[Floats, Floats]:
-    leads, after = np.empty(len(games)), np.empty((len(games), 2))
+def _shots(games: Games) -> Ints:
+    """[side, (3PA, 3PM, FTA, FTM), game]. A missing pair is 0 of 0, which holds no luck."""
+    shots = np.zeros((2, 4, len(games)), np.int16)
     for i, game in enumerate(games):
-        leads[i] = rating[game.home] - rating[game.away] + p.home_edge * (1 - game.neutral)
-        surprise = _result(game, p) - above_half(leads[i] * LOGIT_PER_POINT)
-        for side, team in enumerate((game.home, game.away)):
-            if season[team] != game.season:
-                season[team], played[team] = game.season, 0
-            step = p.k_min + (p.k_max - p.k_min) * math.exp(-p.decay * played[team])
-            rating[team] += -step * surprise if side else step * surprise
-            after[i, side], rated[team] = rating[team], True
-            played[team] += 1
-    return leads, after
+        for side in (HOME, AWAY):
+            for row, taken, made in ((0, FG3A, FG3M), (2, FTA, FTM)):
+                if game.box[side, taken] >= 0 and game.box[side, made] >= 0:
+                    shots[side, row, i] = game.box[side, taken]
+                    shots[side, row + 1, i] = game.box[side, made]
+    return shots
+
+
+def _shooting(games: Games, history: History) -> Ints:
+    return _shots(games)
+
+
+@kernel
+def _luck(shots: Ints, side: int, i: int, p: _Knobs) -> float:
+    """Points that one side would have added with shooting nearer the average."""
+    threes = p.league_3p * shots[side, 0, i] - shots[side, 1, i]
+    free_throws = p.league_ft * shots[side, 2, i] - shots[side, 3, i]
+    return float(3 * p.three_shrink * threes + p.free_throw_shrink * free_throws)
+
+
+@kernel
+def _results(margin: Ints, shots: Ints, p: _Knobs) -> Floats:
+    """S - 1/2."""
+    results, per_point = np.empty(len(margin)), 1 / p.scale
+    for i in range(len(margin)):
+        home = above_half((margin[i] - _luck(shots, AWAY, i, p)) * per_point)
+        away = above_half((-margin[i] - _luck(shots, HOME, i, p)) * per_point)
+        results[i] = (home - away) / 2
+    return results
+
+
+@kernel
+def _steps(
+    games: Schedule, season: Ints, played: Ints, k_max: float, k_min: float, decay: float
+) -> Floats:
+    def step(count: int) -> float:
+        return k_min + (k_max - k_min) * math.exp(-decay * count)
+
+    usual = np.array([step(count) for count in range(64)])
+    steps = np.empty((len(games.home), 2))
+    for i in range(len(steps)):
+        for side, team in enumerate((games.home[i], games.away[i])):
+            count = played[team] if season[team] == games.season[i] else 0
+            season[team], played[team] = games.season[i], count + 1
+            steps[i, side] = usual[count] if count < len(usual) else step(count)
+    return steps
 
 
 class Elastic(Ladder[ElasticParameters]):
@@ -103,10 +122,12 @@ class Elastic(Ladder[ElasticParameters]):
     def start(self) -> State:
         return super().start() | {"season": np.zeros(0, np.int32), "played": np.zeros(0, np.int32)}
 
-    def fold(self, state: State, games: Games, history: History) -> Fold:
-        state = self.grown(state, history)
-        arrays = state["rating"], state["rated"], state["season"], state["played"]
-        return self.folded(state, *_play(games, *arrays, self._knobs))
+    def results(self, stretch: Stretch) -> Floats:
+        return _results(stretch.prepared(schedule).margin, stretch.prepared(_shooting), self._knobs)
+
+    def steps(self, state: State, games: Schedule) -> Floats:
+        p = self.parameters
+        return _steps(games, state["season"], state["played"], p.k_max, p.k_min, p.decay)
 
     def path_dependence(self, state: State, pairings: Pairings, history: History) -> MovingRatings:
         """A simulated game has a margin but no box score, so no luck."""
@@ -118,10 +139,11 @@ class Elastic(Ladder[ElasticParameters]):
         return MovingRatings(self.gaps(state, pairings, history), step, p.sharpness, softness)
 
     def explain_move(self, game: Games, side: int, probability: float, margin: float) -> str:
-        result = 0.5 + _result(game[0], self._knobs) * (-1 if side else 1)
+        shots, scored = _shots(game), game["home_score"] - game["away_score"]
+        result = 0.5 + _results(scored, shots, self._knobs)[0] * (-1 if side else 1)
         expected = 0.5 + above_half(margin * self.points_per_margin * LOGIT_PER_POINT)
         why = f"result {result:.2f}, expected {expected:.2f}"
-        luck = _luck(game[0], 1 - side, self._knobs)
+        luck = _luck(shots, 1 - side, 0, self._knobs)
         if abs(luck) >= 0.5:
             why += f"; opponent shot {abs(luck):.1f} points {'cold' if luck > 0 else 'hot'}"
         return why

@@ -7,11 +7,11 @@ R_home += k * (won - E), and R_away moves the opposite way
 import numpy as np
 from pydantic import Field
 
-from buzzer.engine.arrays import Flags, Floats
-from buzzer.engine.models.base import Fold, State
-from buzzer.engine.models.ladder import LOGIT_PER_POINT, Ladder, LadderParameters, above_half
+from buzzer.engine.arrays import Floats
+from buzzer.engine.models.base import State
+from buzzer.engine.models.ladder import LOGIT_PER_POINT, Ladder, LadderParameters, Schedule
 from buzzer.engine.paths import MovingRatings, Pairings
-from buzzer.events.compiled import kernel
+from buzzer.engine.stretch import Stretch
 from buzzer.events.history import History
 from buzzer.events.layout import Games
 
@@ -21,20 +21,8 @@ class EloParameters(LadderParameters):
     home_edge: float = Field(150.0, ge=0, le=400, description="Home advantage in rating points.")
 
 
-@kernel
-def _play(
-    games: Games, rating: Floats, rated: Flags, k: float, home_edge: float
-) -> tuple[Floats, Floats]:
-    leads, after = np.empty(len(games)), np.empty((len(games), 2))
-    for i, game in enumerate(games):
-        home, away = game.home, game.away
-        leads[i] = rating[home] - rating[away] + home_edge * (1 - game.neutral)
-        result = 0.5 if game.home_score > game.away_score else -0.5
-        move = k * (result - above_half(leads[i] * LOGIT_PER_POINT))
-        after[i, 0] = rating[home] = rating[home] + move
-        after[i, 1] = rating[away] = rating[away] - move
-        rated[home] = rated[away] = True
-    return leads, after
+def _wins(games: Games, history: History) -> Floats:
+    return np.where(games["home_score"] > games["away_score"], 0.5, -0.5)
 
 
 class Elo(Ladder[EloParameters]):
@@ -44,10 +32,11 @@ class Elo(Ladder[EloParameters]):
     parameter_type = EloParameters
     points_per_margin = 28.0
 
-    def fold(self, state: State, games: Games, history: History) -> Fold:
-        state, p = self.grown(state, history), self.parameters
-        played = _play(games, state["rating"], state["rated"], p.k, p.home_edge)
-        return self.folded(state, *played)
+    def results(self, stretch: Stretch) -> Floats:
+        return stretch.prepared(_wins)
+
+    def steps(self, state: State, games: Schedule) -> Floats:
+        return np.broadcast_to(self.parameters.k, (len(games.home), 2))
 
     def path_dependence(self, state: State, pairings: Pairings, history: History) -> MovingRatings:
         step = np.full((len(pairings.teams), 1), self.parameters.k * LOGIT_PER_POINT)

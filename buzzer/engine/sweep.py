@@ -1,0 +1,81 @@
+"""One piece of work for each of many parameter sets, on every core."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any
+
+from buzzer.engine.models.base import Model
+from buzzer.events.errors import InputError, LimitError
+
+MOST_SETS = 100_000
+MOST_THREADS = 16
+
+
+class Grid:
+    """Every combination of some parameters' values, the last one varying fastest. Combinations
+    are worked out from their number, so a large grid takes no memory."""
+
+    def __init__(self, model: Model[Any], lists: Mapping[str, Any]) -> None:
+        """A lone value stands for a list of one."""
+        given = {name: _listed(values) for name, values in lists.items()}
+        if empty := [name for name, values in given.items() if not values]:
+            raise InputError(f"{empty[0]!r:.60} needs at least one value")
+        self._size = math.prod(map(len, given.values()))
+        if self._size > MOST_SETS:
+            raise LimitError(
+                f"a grid may have {MOST_SETS:,} parameter sets, and this one has more:"
+                " take fewer values, or let `buzzer tune --search` find the best"
+            )
+
+        def checked(name: str, value: Any) -> Any:
+            return getattr(model.create({**vars(model.parameters), name: value}).parameters, name)
+
+        self.axes: dict[str, list[Any]] = {
+            name: [checked(name, value) for value in values] for name, values in given.items()
+        }
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, number: int) -> dict[str, Any]:
+        values = {}
+        for name, axis in reversed(self.axes.items()):
+            number, at = divmod(number, len(axis))
+            values[name] = axis[at]
+        return dict(reversed(values.items()))
+
+
+def _listed(values: Any) -> list[Any]:
+    lone = isinstance(values, str) or not isinstance(values, Iterable)
+    return [values] if lone else list(islice(values, MOST_SETS + 1))
+
+
+def on_all_cores(work: Callable[[int], None], count: int, on_done: Callable[[int], None]) -> None:
+    """Call `work` with each number below `count`. Threads serve, as kernels release the GIL.
+
+    `on_done` is called on the caller's thread only, with about how many are finished.
+    """
+    numbers = iter(range(count))
+
+    def drain(report: Callable[[int], None]) -> None:
+        try:
+            for number in numbers:
+                work(number)
+                report(number)
+        finally:
+            deque(numbers, maxlen=0)  # after an error or Ctrl-C, the other threads stop too
+
+    on_done(0)
+    work(next(numbers))  # alone, since it compiles kernels and fills caches
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    others = min(cores or 1, MOST_THREADS, count - 1) - 1
+    with ThreadPoolExecutor(max(others, 1)) as pool:
+        running = [pool.submit(drain, lambda _: None) for _ in range(others)]
+        drain(on_done)
+        for thread in running:
+            thread.result()
+    on_done(count)
