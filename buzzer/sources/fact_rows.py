@@ -5,10 +5,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from buzzer.events.base import Fact
-from buzzer.events.catalog import build
-from buzzer.events.errors import InputError
 from buzzer.sources.cells import Cells
-from buzzer.sources.reading import Problem, Reading
+from buzzer.sources.reading import Reading
 
 
 def decimals(cells: Cells, header: str, text: pl.Series) -> pl.Series:
@@ -28,8 +26,5 @@ def facts(
     reading, kept = Reading(problems=cells.problems), kept & cells.good
     rows = pl.DataFrame(columns).filter(kept).iter_rows(named=True)
     for line, row in zip(cells.table.lines.filter(kept), rows, strict=True):
-        try:
-            reading.events.append(build(kind, row))
-        except InputError as error:
-            reading.problems.append(Problem(cells.table.name, line, str(error)))
+        reading.add(kind, row, cells.table.name, line)
     return reading

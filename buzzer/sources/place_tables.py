@@ -20,7 +20,7 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
     reading = Reading()
     for table in (document.table for document in documents if document.table is not None):
         cells = Cells(table)
-        columns = {"city": cells.text("city", required=True)} | {
+        columns = {"city": cells.name("city")} | {
             name: decimals(cells, name, cells.text(name, required=True)) for name in _COORDINATES
         }
         reading += facts(CityLocated, columns, cells, cells.good)

@@ -35,7 +35,7 @@ def _games(cells: Cells) -> Reading:
     date = cells.date("date", required=True)
     quoted_on = cells.date("quoted_on").fill_null(date)
     cells.refuse((quoted_on > date).fill_null(False), "quoted_on is after the game")
-    home, away = (cells.text(side, required=True) for side in ("home", "away"))
+    home, away = (cells.name(side) for side in ("home", "away"))
     same = [bool(h) and name_key(h) == name_key(a or "") for h, a in zip(home, away, strict=True)]
     cells.refuse(pl.Series(same, dtype=pl.Boolean), "a team cannot play itself")
 
@@ -54,7 +54,7 @@ def _titles(cells: Cells) -> Reading:
         # A price from the evening already reflects that day's games.
         known_from = cells.date("date", required=True) + dt.timedelta(days=1)
     price = _prices(cells, _TITLE)
-    columns = {"team": cells.text("team", required=True), "price": price, "known_from": known_from}
+    columns = {"team": cells.name("team"), "price": price, "known_from": known_from}
     return _open_markets(TitlePriced, columns, cells, _open(price))
 
 

@@ -6,7 +6,7 @@ from buzzer.engine.matchups import matchups
 from buzzer.engine.models import create_model
 from buzzer.events.base import Fact
 from buzzer.events.brackets import BracketSet, Entrant, Slot
-from buzzer.events.context import LeadersReported
+from buzzer.events.context import CoachNamed, LeadersReported
 from buzzer.events.days import day_of
 from buzzer.events.games import GameFinal
 from buzzer.events.history import History
@@ -49,6 +49,22 @@ def bracket(season, **seeds):
         slots.append(Slot(name=f"slot {len(slots)}", top=waiting.pop(0), bottom=waiting.pop(0)))
         waiting.append(slots[-1].name)
     return BracketSet(season=season, entrants=entrants, slots=slots)
+
+
+def tournament(season, teams="ABCDEFGH", rounds=3):
+    """The first of each pair always wins."""
+    games = []
+    for number in range(rounds):
+        pairs = zip(teams[::2], teams[1::2], strict=True)
+        date = f"{season}-03-{20 + 2 * number}"
+        games += [game(date, *pair, 3, stage="ncaa_tournament") for pair in pairs]
+        teams = teams[::2]
+    return games
+
+
+def coached(season, teams="ABCDEFGH", coaches="abcdefgh"):
+    pairs = zip(teams, coaches, strict=True)
+    return [CoachNamed(season=season, team=team, coach=f"coach_{c}") for team, c in pairs]
 
 
 def leaders(team, points, rebounds=None, assists=None):

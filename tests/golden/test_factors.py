@@ -11,7 +11,7 @@ from buzzer.engine.models.golden.coaching import pedigree
 from buzzer.engine.models.golden.parameters import FACTORS
 from buzzer.events.context import CoachNamed
 from buzzer.events.errors import InputError, LimitError
-from tests.golden.leagues import Played, bracket, equals, game
+from tests.golden.leagues import Played, bracket, coached, equals, game, tournament
 
 EFFICIENCY = "adjusted efficiency margin"
 SHARP = {"fgm": 30, "fga": 60, "fg3m": 12, "fg3a": 30, "fta": 25, "oreb": 12, "dreb": 30, "tov": 9}
@@ -111,22 +111,6 @@ def test_form_halves_in_thirty_days_caps_blowouts_and_favours_conference_tournam
 )
 def test_coaching_pedigree(record, score):
     assert pedigree(*np.array(record, float)) == score
-
-
-def tournament(season, teams="ABCDEFGH", rounds=3):
-    """The first of each pair always wins."""
-    games = []
-    for number in range(rounds):
-        pairs = zip(teams[::2], teams[1::2], strict=True)
-        date = f"{season}-03-{20 + 2 * number}"
-        games += [game(date, *pair, 3, stage="ncaa_tournament") for pair in pairs]
-        teams = teams[::2]
-    return games
-
-
-def coached(season, teams="ABCDEFGH", coaches="abcdefgh"):
-    pairs = zip(teams, coaches, strict=True)
-    return [CoachNamed(season=season, team=team, coach=f"coach_{c}") for team, c in pairs]
 
 
 def test_a_record_is_counted_from_earlier_tournaments_and_follows_the_coach():
