@@ -105,8 +105,9 @@ class ImportVerbs(LeagueCore):
         with self._state() if dry_run else self._writing() as state:
             before = state.history.copy()
             if state.progress.position:
-                fresh = Inbox(state.store).unseen([envelope(line).id for line in lines])
-                lines = [lines[index] for index in fresh]
+                ids, own = [envelope(line).id for line in lines], self._log(state.store).identity()
+                fresh = Inbox(state.store).unseen(ids)
+                lines = [lines[at] for at in fresh if not (ids[at] or "").startswith(f"{own}/")]
             if lines and not dry_run:
                 self._append(lines, whole_log=envelope(lines[0]).type == "model_tracked")
             added = len(state.history.games) - len(before.games)

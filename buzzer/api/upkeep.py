@@ -121,7 +121,8 @@ class UpkeepVerbs(LeagueCore):
         """The whole log as lines of JSON, without line ends. `import` takes them back."""
         with self._tables() as store:
             rejects = {reject.position: reject for reject in _rejects(store, -1)}
-            fetches = self._log(store).read(0)
+            log = self._log(store)
+            fetches, origin = log.read(0), log.identity()
         while True:
             with self._lock:
                 entries = next(fetches, None)
@@ -130,7 +131,7 @@ class UpkeepVerbs(LeagueCore):
             for position, payload in entries:
                 if position in rejects:
                     payload = _stand_in(payload, rejects[position])
-                yield msgspec.json.format(payload, indent=-1) if b"\n" in payload else payload
+                yield _line(payload, f"{origin}/{position}")
 
     def backup(self, directory: str | os.PathLike[str]) -> Path:
         """Copy the league, even while it is being written. The copy is itself a store."""
@@ -153,6 +154,15 @@ class UpkeepVerbs(LeagueCore):
 def _rejects(store: Store, limit: int) -> list[Reject]:
     rows = store.rows("SELECT * FROM rejects ORDER BY position DESC LIMIT ?", limit)
     return [Reject(*row) for row in rows]
+
+
+def _line(payload: bytes, spare_id: str) -> bytes:
+    """The event on one line and with an id, so that importing it twice cannot undo later ones."""
+    from buzzer.events.catalog import envelope
+
+    if envelope(payload).id:
+        return msgspec.json.format(payload, indent=-1) if b"\n" in payload else payload
+    return msgspec.json.encode(msgspec.json.decode(payload) | {"id": spare_id})
 
 
 def _stand_in(payload: bytes, reject: Reject) -> bytes:

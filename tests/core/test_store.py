@@ -145,6 +145,9 @@ def test_an_exported_log_gives_the_same_league_even_with_rejects(played, tmp_pat
             assert (copy.feed(), copy.games()) == (played.feed(), played.games())
             assert copy.ratings() == played.ratings()
             assert copy.rejects() == played.rejects() != []
+    played.send(final("2025-03-30", "A", "B", 80, 65))
+    assert played.import_files(tmp_path / "men.jsonl").events == 0
+    assert played.games()[-1].home_score == 80
 
 
 def test_a_backup_of_a_live_store_restores(played, tmp_path):
