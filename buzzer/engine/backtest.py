@@ -150,7 +150,7 @@ class Backtest:
             order = np.argsort(self.games["season"], kind="stable")
             for season in self.seasons:
                 at = past.advance(model, at, _first_frozen_day(season), branch)
-                matchups = _unplayed(self.games[self.games["season"] == season])
+                matchups = _as_drawn(self.games[self.games["season"] == season], at.day)
                 forecaster = model if turn <= at.day else trunk
                 parts.append(forecaster.predict(at.state, matchups, past.history))
             return Run(Forecasts(*np.hstack(parts)[:, np.argsort(order)]), at)
@@ -174,8 +174,9 @@ def _postseason(games: Games, seasons: tuple[int, ...]) -> Flags:
     return later & ~np.isin(games["stage"], (REGULAR, CONFERENCE_TOURNAMENT))
 
 
-def _unplayed(games: Games) -> Games:
-    """Takes the results out of a copy, so that no model can read them."""
+def _as_drawn(games: Games, day: int) -> Games:
+    """Takes out of a copy what came after that day: results, lines, and later facts' dates."""
+    games["day"], games["market_margin"] = day, np.nan
     games["home_score"] = games["away_score"] = 0
     games["box"] = games["overtimes"] = UNKNOWN
     return games

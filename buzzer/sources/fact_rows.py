@@ -11,7 +11,8 @@ from buzzer.sources.reading import Reading
 
 def decimals(cells: Cells, header: str, text: pl.Series) -> pl.Series:
     """Numbers that never run to thousands, so that a comma is a decimal mark at any precision."""
-    numbers = text.str.replace(",", ".").str.replace("\u2212", "-").cast(pl.Float64, strict=False)
+    plain = text.str.normalize("NFKC").str.replace(",", ".").str.replace("\u2212", "-")
+    numbers = plain.cast(pl.Float64, strict=False)
     cells.refuse(
         text.is_not_null() & ~numbers.is_finite().fill_null(False),
         lambda row: f"{header} is {cells.text(header)[row]!r:.60}: not a number",

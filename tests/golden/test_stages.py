@@ -190,6 +190,7 @@ def titles(known_from="2025-03-19"):
         ([priced(0.2), priced(0.6, "2025-03-19"), *titles()], -11, 0.8),
         ([priced(0.2, "2025-03-17")], None, 0.8),
         (titles(), -11, NormalDist().cdf(-1)),
+        ([GameScheduled(date="2025-03-20", home="B", away="A", market_margin=11)], None, 0.1586553),
         (titles(), None, 0.75),
         ([priced(0.2, "2025-03-16"), *titles()], None, 0.75),
         ([priced(0.2, "2025-03-16")], None, None),

@@ -104,3 +104,24 @@ def test_facts_and_games_in_any_order_give_the_ratings_of_a_rebuild(full_league,
         assert ratings != approx(Played(games).table("rating"), abs=0.1)
         assert mirror(league.feed())["golden"] == {t: np.round(r, 1) for t, r in ratings.items()}
         assert league.verify().differences == []
+
+
+def test_a_backtest_never_uses_the_published_seed_rates_unasked(league):
+    league.ingest([game("2025-03-20", "A", "B", 5), bracket(2025, A=5, B=12)])
+    usual, asked = league.replay("golden"), league.replay("golden", seed_rates="published")
+    assert usual.forecasts()[0].home_win_probability == 0.5
+    assert asked.forecasts()[0].home_win_probability == approx(0.375 + 0.25 * 0.649)
+
+
+def test_a_frozen_backtest_knows_no_line_or_price_from_after_the_draw(league):
+    league.ingest(
+        [
+            game("2025-03-20", "A", "B", 5, market_margin=11),
+            game("2025-03-22", "A", "C", 5),
+            TitlePriced(team="A", price=0.3, known_from="2025-03-21"),
+            TitlePriced(team="C", price=0.1, known_from="2025-03-21"),
+        ]
+    )
+    frozen, running = (league.replay("golden", frozen=frozen) for frozen in (True, False))
+    assert [found.home_win_probability for found in frozen.forecasts()] == [0.5, 0.5]
+    assert running.forecasts()[0].home_win_probability == approx(0.35 + 0.3 * 0.841345)

@@ -56,25 +56,29 @@ def _title_prices(facts: list[TitlePriced], teams: Grouping) -> Dated:
 
 
 @indexed(GameScheduled)
-def _plans(facts: list[GameScheduled], teams: Grouping) -> dict[Meeting, tuple[float, str | None]]:
-    plans = {}
-    for fact in facts:
-        if not fact.called_off:
-            line = math.nan if fact.market_margin is None else fact.market_margin
-            listed, swapped = _both_ways(fact, teams)
-            plans[listed], plans[swapped] = (line, fact.city), (-line, fact.city)
-    return plans
+def _plans(
+    facts: list[GameScheduled], teams: Grouping
+) -> tuple[dict[Meeting, float], dict[Meeting, str]]:
+    """Lines and cities, from whichever source gave one."""
+    lines, cities = {}, {}
+    for fact in (fact for fact in facts if not fact.called_off):
+        listed, swapped = _both_ways(fact, teams)
+        if fact.market_margin is not None:
+            lines[listed], lines[swapped] = fact.market_margin, -fact.market_margin
+        if fact.city:
+            cities[listed] = cities[swapped] = fact.city
+    return lines, cities
 
 
 def lines_and_cities(games: Games, history: History) -> tuple[list[float], list[str]]:
     """Each game's own, or else the schedule's. NaN and "" are missing."""
     lines = games["market_margin"].tolist()
     cities = [history.words.texts[word] for word in games["city"].tolist()]
-    if plans := _plans(history):
-        for at, meeting in enumerate(_meetings(games)):
-            line, city = plans.get(meeting, (math.nan, None))
-            lines[at] = line if math.isnan(lines[at]) else lines[at]
-            cities[at] = cities[at] or city or ""
+    planned_lines, planned_cities = _plans(history)
+    for at, meeting in enumerate(_meetings(games) if planned_lines or planned_cities else ()):
+        if math.isnan(lines[at]):
+            lines[at] = planned_lines.get(meeting, math.nan)
+        cities[at] = cities[at] or planned_cities.get(meeting, "")
     return lines, cities
 
 
