@@ -18,8 +18,7 @@ from buzzer.engine.models.golden.tally import OWN
 from buzzer.events.layout import Games
 
 FLOOR = 0.01
-TRUE_LOGIT_PER_POINT = 0.15
-"""What a point of margin is worth to a calibrated forecast."""
+MARKET_POINTS_PER_LOGIT = 6.7
 FAST, SLOW, TEMPO_BONUS = 70, 64, 0.02
 REBOUND_EDGE, REBOUND_BONUS = 0.05, 0.015
 TURNOVER_EDGE, TURNOVER_BONUS = 0.03, 0.015
@@ -71,34 +70,22 @@ class Stages:
         self.lines, self.venues = lines_and_cities(games, self.history)
 
     def forecasts(self) -> dict[str, Forecasts]:
-        """After each stage, in order.
+        """After each stage, in order."""
+        p, score, price = self.parameters, self.health.score.reshape(2, -1), self.quotes.probability
+        after = {"log5": log5(*self.strengths)}
+        after["style"] = shifted(after["log5"], self.style)
+        after["location"] = shifted(after["style"], self.location)
+        after["health"] = shifted(after["location"], p.health * (score[0] - score[1]))
+        after["seeds"] = blended(after["health"], self.seed_rate, p.seed_weight)
+        final = blended(after["seeds"], price, p.market_weight)
 
-        Log5 on ratings is timid, and seed rates and prices are not. So the margin that a logit
-        stands for shrinks with their share of the probability.
-        """
-        p, score = self.parameters, self.health.score.reshape(2, -1)
-        shifts = {
-            "log5": np.zeros(1),
-            "style": self.style,
-            "location": self.location,
-            "health": p.health * (score[0] - score[1]),
+        # Log5 on ratings is timid and the market is not, so with its share a logit is fewer points.
+        points, share = self.profiles.points_per_logit, p.market_weight * ~np.isnan(price)
+        mixed = points / (1 + share * (points / MARKET_POINTS_PER_LOGIT - 1))
+        forecasts = {
+            name: Forecasts(so_far, points * logit(so_far)) for name, so_far in after.items()
         }
-        blends = {
-            "seeds": (self.seed_rate, p.seed_weight),
-            "market": (self.quotes.probability, p.market_weight),
-        }
-        probability = log5(*self.strengths)
-        logit_per_point = np.full(1, 1 / self.profiles.points_per_logit)
-        after = {}
-        for name, shift in shifts.items():
-            probability = shifted(probability, shift)
-            after[name] = Forecasts(probability, logit(probability) / logit_per_point)
-        for name, (other, weight) in blends.items():
-            probability = blended(probability, other, weight)
-            share = weight * ~np.isnan(other)
-            logit_per_point = logit_per_point + share * (TRUE_LOGIT_PER_POINT - logit_per_point)
-            after[name] = Forecasts(probability, logit(probability) / logit_per_point)
-        return after
+        return forecasts | {"market": Forecasts(final, mixed * logit(final))}
 
     @cached_property
     def style_terms(self) -> dict[str, Floats]:
