@@ -6,7 +6,15 @@ with buzzer.open("buzzer-data", league="men") as league:
     print(league.ratings()[0])
 """
 
-from buzzer.api import BuzzerError, InputError, League, LimitError, NotFoundError, StoreError
+from buzzer.api import (
+    BuzzerError,
+    InputError,
+    League,
+    LimitError,
+    NotFoundError,
+    SourceError,
+    StoreError,
+)
 
 open = League
 
@@ -16,6 +24,7 @@ __all__ = [
     "League",
     "LimitError",
     "NotFoundError",
+    "SourceError",
     "StoreError",
     "open",
 ]

@@ -5,15 +5,25 @@ methods that need them, so that a glance at the live table stays quick.
 """
 
 from buzzer.api.feed import FeedVerbs
+from buzzer.api.fetching import FetchVerbs
 from buzzer.api.files import FileVerbs
+from buzzer.api.following import FollowVerbs
 from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
 from buzzer.api.models import ModelVerbs
 from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
+from buzzer.api.slate import SlateVerbs
 from buzzer.api.teams import TeamVerbs
 from buzzer.api.upkeep import UpkeepVerbs
-from buzzer.events.errors import BuzzerError, InputError, LimitError, NotFoundError, StoreError
+from buzzer.events.errors import (
+    BuzzerError,
+    InputError,
+    LimitError,
+    NotFoundError,
+    SourceError,
+    StoreError,
+)
 from buzzer.streams.feed import FeedRecord
 
 __all__ = [
@@ -23,6 +33,7 @@ __all__ = [
     "League",
     "LimitError",
     "NotFoundError",
+    "SourceError",
     "StoreError",
 ]
 
@@ -31,6 +42,9 @@ class League(
     RatingVerbs,
     GameVerbs,
     TeamVerbs,
+    FetchVerbs,
+    FollowVerbs,
+    SlateVerbs,
     FileVerbs,
     ImportVerbs,
     FeedVerbs,

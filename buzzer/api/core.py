@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +13,11 @@ from typing import TYPE_CHECKING, Self
 from buzzer.engine.models import DEFAULT_MODEL, DEFAULT_TRACKED, create_model
 from buzzer.events.errors import InputError, StoreError
 from buzzer.events.log import Log, SqliteLog
+from buzzer.snapshots.health import SourceHealth, source_health
 from buzzer.snapshots.store import Store, league_name, store_path
 
 if TYPE_CHECKING:
+    from buzzer.events.history import History
     from buzzer.snapshots.timeline import Timeline
     from buzzer.streams.processor import Processor
     from buzzer.streams.state import LeagueState
@@ -129,6 +132,16 @@ class LeagueCore:
             self._load(store)
             with store.transaction(write=False):
                 yield self._processor(store).current()
+
+    def _history(self) -> History:
+        """A copy, to read without holding up the league."""
+        with self._state() as state:
+            return state.history.copy()
+
+    def source_health(self) -> list[SourceHealth]:
+        """How each service that has been polled or fetched from is answering."""
+        with self._lock:
+            return source_health(self._open(), dt.datetime.now(dt.UTC))
 
     @contextmanager
     def _writing(self) -> Iterator[LeagueState]:

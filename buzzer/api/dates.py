@@ -1,8 +1,8 @@
 """Dates as callers give them."""
 
 import datetime as dt
-from zoneinfo import ZoneInfo
 
+from buzzer.events.days import eastern as eastern
 from buzzer.events.errors import InputError
 
 DateLike = dt.date | str
@@ -20,5 +20,4 @@ def as_date(value: DateLike) -> dt.date:
 
 
 def today() -> dt.date:
-    """Game days are US Eastern."""
-    return dt.datetime.now(ZoneInfo("America/New_York")).date()
+    return eastern(dt.datetime.now(dt.UTC)).date()

@@ -42,7 +42,7 @@ class FileVerbs(ImportVerbs):
         from buzzer.sources.recognition import read_files
 
         self.on_progress("Reading", 0, None)
-        settings = Settings(self.name, columns or {}, day_first)
+        settings = Settings(self.name, columns or {}, day_first, self._history)
         reading = read_files([Path(path).expanduser() for path in paths], settings)
         return self._take(reading, skip_bad=skip_bad, dry_run=dry_run)
 

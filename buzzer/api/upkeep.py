@@ -11,6 +11,7 @@ import msgspec
 from buzzer.api.core import LeagueCore
 from buzzer.events.days import date_of
 from buzzer.events.errors import InputError, StoreError
+from buzzer.snapshots.health import SourceHealth
 from buzzer.snapshots.store import Store, leagues_in, store_path
 
 RECENT_REJECTS = 10
@@ -40,6 +41,7 @@ class Status(msgspec.Struct, frozen=True):
     recent_rejects: list[Reject]
     open_batches: int
     """Imports that are staged but not committed, and do not count."""
+    sources: list[SourceHealth]
     problems: list[str]
     leagues: list[str]
     """All those in the store's folder."""
@@ -68,6 +70,8 @@ class UpkeepVerbs(LeagueCore):
             with store.transaction(write=False):
                 progress, tracked = store.progress(), store.tracked()
                 day, at = progress.newest_day, progress.processed_at
+                sources = self.source_health()
+                problems = [m.problem for m in tracked.values()] + [s.problem() for s in sources]
                 return Status(
                     league=self.name,
                     store=str(self.directory),
@@ -85,7 +89,8 @@ class UpkeepVerbs(LeagueCore):
                     rejects=store.value("SELECT count(*) FROM rejects"),
                     recent_rejects=_rejects(store, RECENT_REJECTS),
                     open_batches=store.value("SELECT count(DISTINCT batch) FROM staged"),
-                    problems=[model.problem for model in tracked.values() if model.problem],
+                    sources=sources,
+                    problems=[problem for problem in problems if problem],
                     leagues=self.leagues(),
                 )
 

@@ -7,15 +7,19 @@ from importlib import import_module
 import click
 
 from buzzer.api import BuzzerError
+from buzzer.version import VERSION
 
 COMMANDS = {
     "Start": {
         "demo": "demo:demo",
+        "fetch": "services:fetch",
         "import": "files:import_files",
+        "follow": "services:follow",
     },
     "Read": {
         "ratings": "ratings:ratings",
         "predict": "ratings:predict",
+        "slate": "services:slate",
         "team": "teams:team",
         "games": "games:games",
         "feed": "feed:feed",
@@ -30,6 +34,7 @@ COMMANDS = {
     },
     "Run": {
         "status": "upkeep:status",
+        "unfollow": "services:unfollow",
         "verify": "upkeep:verify",
         "rebuild": "upkeep:rebuild",
         "log": "upkeep:log",
@@ -62,7 +67,7 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="buzzer")
+@click.version_option(VERSION)
 @click.option("--store", metavar="DIR", hidden=True)
 @click.option("--league", hidden=True)
 @click.option("--kafka", hidden=True)

@@ -10,7 +10,7 @@ import click
 import msgspec
 
 from buzzer.api.exports import csv_rows
-from buzzer.api.importing import Outcome
+from buzzer.api.importing import NewTeam, Outcome
 from buzzer.cli.progress import clear_progress
 
 TEAMS_SHOWN = 15
@@ -108,7 +108,11 @@ def show_warnings(outcome: Outcome) -> None:
     """Warnings, and new teams with the command that mends a misspelt one."""
     for warning in outcome.warnings:
         note(f"Warning: {warning}")
-    teams = sorted(outcome.new_teams, key=lambda team: not team.near)
+    show_new_teams(outcome.new_teams)
+
+
+def show_new_teams(new_teams: Sequence[NewTeam]) -> None:
+    teams = sorted(new_teams, key=lambda team: not team.near)
     if len(teams) > TEAMS_SHOWN and not teams[0].near:
         return
     for team in teams[:TEAMS_SHOWN]:

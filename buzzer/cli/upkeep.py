@@ -33,6 +33,7 @@ def status(league: League, form: str) -> None:
         "Open batches": found.open_batches or None,
         "Other leagues": ", ".join(name for name in found.leagues if name != found.league) or None,
     }
+    lines |= {f"Source {health.source}": health.summary() for health in found.sources}
     show_one(found, form, lines)
     if form == "table":
         for problem in found.problems:

@@ -24,6 +24,7 @@ EVENTS: list[type[Event]] = [
     control.ModelUntracked,
     control.MessageRejected,
     context.ConferenceJoined,
+    context.TeamNamed,
     context.RosterListed,
     context.CoachNamed,
     context.LeadersReported,

@@ -35,6 +35,13 @@ class ConferenceJoined(TeamSeasonFact):
     conference: Text
 
 
+class TeamNamed(TeamSeasonFact):
+    """What a source calls the team with this id. The newest season's name is the one shown."""
+
+    type: Literal["team_named"] = "team_named"
+    team_id: Text
+
+
 class Player(Frozen):
     """`games` and `starts` are final totals, so they may inform later seasons only."""
 

@@ -1,6 +1,7 @@
 """Game days and seasons. In arrays a day is the number of days since 1970-01-01."""
 
 import datetime as dt
+from zoneinfo import ZoneInfo
 
 EPOCH = dt.date(1970, 1, 1).toordinal()
 FIRST_DATE = dt.date(1890, 1, 1)
@@ -15,6 +16,11 @@ def day_of(date: dt.date) -> int:
 
 def date_of(day: int) -> dt.date:
     return dt.date.fromordinal(int(day) + EPOCH)
+
+
+def eastern(moment: dt.datetime) -> dt.datetime:
+    """Game days are US Eastern."""
+    return moment.astimezone(ZoneInfo("America/New_York"))
 
 
 def season_of(date: dt.date) -> int:

@@ -30,3 +30,14 @@ class LimitError(InputError):
 
 class StoreError(BuzzerError):
     """The store cannot be read or written."""
+
+
+class SourceError(BuzzerError):
+    """An outside service failed, or sent what cannot be read."""
+
+    def __init__(self, message: str, status: int | None = None, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.status = status
+        """Of the HTTP response, if there was one."""
+        self.retry_after = retry_after
+        """Seconds for which the service asked to be left alone."""

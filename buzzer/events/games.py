@@ -17,7 +17,10 @@ NUMBER_FIELDS = ("home_score", "away_score", "season", "overtimes", "market_marg
 
 MANUAL = "manual"
 PRODUCER = "producer"
-SOURCE_ORDER = (MANUAL, PRODUCER, "csv", "espn", "sportsdataverse", "cbbd", "cbbpy", "kaggle")
+BOXES_ALONE = "team_boxes"
+"""Box scores without their schedule know no site, so any other report overrules them."""
+_SERVICES = ("espn", "sportsdataverse", "cbbd", "cbbpy", "kaggle")
+SOURCE_ORDER = (MANUAL, PRODUCER, "csv", *_SERVICES, BOXES_ALONE)
 """Most trusted first. Any other source ranks just after `producer`, in order of name."""
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buzzer.events.base import Fact, TeamRef
-from buzzer.events.context import ConferenceJoined
+from buzzer.events.context import ConferenceJoined, TeamNamed
 from buzzer.events.control import TeamLink, TeamSeparated, TeamsMerged
 from buzzer.events.days import AFTER_ALL, BEFORE_ALL, day_of
 from buzzer.events.facts import Facts
@@ -18,7 +18,7 @@ from buzzer.events.layout import GAME, Games, differs, first_on, with_room
 from buzzer.events.ledger import Ledger
 from buzzer.events.matching import REACH
 from buzzer.events.names import tidy
-from buzzer.events.reports import Reports
+from buzzer.events.reports import Reports, game_ref
 from buzzer.events.rules import SIDES
 from buzzer.events.teams import Teams
 
@@ -100,6 +100,10 @@ class History:
         teams: list[int] = np.flatnonzero(playing).tolist()
         return teams
 
+    def report(self, source: str, game_id: str) -> Any:
+        """A source's latest report of a game, as a row that names labels; or None."""
+        return self.ledger.find(game_ref(source, game_id), self._grouping)
+
     def encode(self, reports: Reports) -> Games:
         """Reports as rows that can be filed, with their names and words numbered."""
         rows = reports.rows.copy()
@@ -148,6 +152,8 @@ class History:
         """Take in a fact, and say whether it was news."""
         for team in fact.teams():
             self.teams.label(team)
+        if isinstance(fact, TeamNamed):
+            self.teams.title(fact.team_id, fact.team, fact.season)
         changed = self.facts.put(fact)
         self._pending.facts += changed
         return bool(changed)

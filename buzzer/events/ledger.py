@@ -43,6 +43,11 @@ class Ledger:
         self._dirty.update(np.unique(slots[slots != matching.REFUSED] // PAGE).tolist())
         return slots, earliest
 
+    def find(self, ref: int, teams: Grouping) -> Games | None:
+        """The one report with this hash of a source's game id."""
+        slot = matching.slot_by_ref(self._book(teams), ref)
+        return None if slot < 0 else self._reports[slot]
+
     def games_from(self, day: int, teams: Grouping, source_ranks: NDArray[np.int64]) -> Games:
         """The games on or after a day in fold order: day, tip-off, then the teams' names."""
         slots = np.flatnonzero(self.reports["day"] >= day)

@@ -126,13 +126,18 @@ def _inherit(row: Row, older: Row, swapped: bool) -> None:
 
 
 @kernel
+def slot_by_ref(book: Book, ref: int) -> int:
+    slot = int(book.heads[ref % BUCKETS, BY_REF]) - 1
+    while slot >= 0 and book.reports[slot].ref != ref:
+        slot = int(book.links[slot, BY_REF]) - 1
+    return slot
+
+
+@kernel
 def _slot_of(book: Book, row: Row, same_day: list[int]) -> int:
     """The slot of the report that this one replaces, or -1."""
     if row.ref:
-        slot = int(book.heads[row.ref % BUCKETS, BY_REF]) - 1
-        while slot >= 0 and book.reports[slot].ref != row.ref:
-            slot = int(book.links[slot, BY_REF]) - 1
-        return slot
+        return slot_by_ref(book, row.ref)
     for slot in same_day:
         old = book.reports[slot]
         alike = old.source == row.source and old.ref == 0 and _pinned(old) == _pinned(row)

@@ -83,7 +83,7 @@ def from_columns(columns: Columns) -> Reports:
     if any(tipoffs := columns.get("tipoff", ())):
         rows["tipoff"] = [int(t.timestamp() // 60) if t else layout.NO_TIPOFF for t in tipoffs]
     if any(ids := columns.get("game_id", ())):
-        rows["ref"] = list(map(_ref, columns["source"], ids))
+        rows["ref"] = list(map(game_ref, columns["source"], ids))
 
     impossible = _badly_named(columns, missing)
     for broken, _ in RULES:
@@ -175,7 +175,7 @@ def _badly_named(columns: Columns, missing: Sequence[None]) -> NDArray[np.bool_]
     return np.asarray((home == "") | (away == "") | same, np.bool_)
 
 
-def _ref(source: str, game_id: str | None) -> int:
+def game_ref(source: str, game_id: str | None) -> int:
     if game_id is None:
         return 0
     digest = hashlib.blake2b(f"{source}\0{game_id}".encode(), digest_size=8).digest()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from buzzer.events.base import Date, Fact, Name, TeamRef, Text
 from buzzer.events.days import FIRST_DATE
-from buzzer.events.games import Margin, Moment, Stage
+from buzzer.events.games import PRODUCER, Margin, Moment, Stage
 from buzzer.events.names import name_key
 
 Price = Annotated[float, Field(gt=0, lt=1)]
@@ -34,15 +34,29 @@ class MatchupFact(Fact):
 
 
 class GameScheduled(MatchupFact):
-    """A game is planned, or with `called_off` no longer is. It never moves a rating."""
+    """A game is planned, or with `called_off` no longer is. It never moves a rating.
+
+    Each source keeps its own plan of a game, and with a `game_id` can move it to another day.
+    """
 
     type: Literal["game_scheduled"] = "game_scheduled"
+    source: Text = PRODUCER
+    game_id: Text | None = None
     neutral: bool = False
     tipoff: Moment | None = None
     city: Text | None = None
     stage: Stage | None = None
     market_margin: Margin | None = None
     called_off: bool = False
+
+    def key(self) -> str:
+        return f"{self.source}/{self.game_id or super().key()}"
+
+    def margin_for(self, home_id: str, away_id: str) -> float | None:
+        """The line as the margin of `home_id`, since a later listing may swap the sides."""
+        if self.market_margin is None or {home_id, away_id} != {self.home_id, self.away_id}:
+            return None
+        return self.market_margin if home_id == self.home_id else 0 - self.market_margin
 
 
 class GamePriced(MatchupFact):

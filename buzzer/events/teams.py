@@ -18,6 +18,8 @@ from buzzer.events.names import name_key, near_names, tidy
 
 Links = dict[int, tuple[int, bool]]
 """From a label to the label that it stands for, and whether that is a merge or an alias."""
+Titles = dict[str, tuple[int, str]]
+"""From an id to the newest season in which its source named it, and that name."""
 
 
 def _qualified(label: TeamRef) -> str:
@@ -55,7 +57,7 @@ class _Groups:
 class Grouping:
     """The teams that some labels and links make. Teams are numbered by their first label."""
 
-    def __init__(self, labels: Sequence[TeamRef], links: Links) -> None:
+    def __init__(self, labels: Sequence[TeamRef], links: Links, titles: Titles) -> None:
         groups = _Groups()
         nodes = [groups.node(label) for label in labels]
         ordered = sorted(links.items(), key=lambda link: nodes[link[0]])
@@ -91,6 +93,7 @@ class Grouping:
                 for label in group
                 if nodes[label] not in given_up and name_key(labels[label].name) not in given_up
             ] or [labels[label] for label in group]
+            own = [TeamRef(titles[r.id][1], r.id) if r.id in titles else r for r in own]
             holds_name = groups.root(name_key(own[0].name)) == root
             self.refs.append(own[0])
             self.names.append(own[0].name if holds_name else _qualified(own[0]))
@@ -130,15 +133,17 @@ class _LabelNumbers(dict[object, int]):
 class Teams:
     """The league's labels and links."""
 
-    def __init__(self, saved: bytes = b"[[], {}]") -> None:
-        self._labels, self._links = msgspec.json.decode(saved, type=tuple[list[TeamRef], Links])
+    def __init__(self, saved: bytes = b"[[], {}, {}]") -> None:
+        self._labels, self._links, self._titles = msgspec.json.decode(
+            saved, type=tuple[list[TeamRef], Links, Titles]
+        )
         self._numbers = {(name_key(ref.name), ref.id): n for n, ref in enumerate(self._labels)}
         self._spellings = _LabelNumbers(self)
         self._grouping: Grouping | None = None
         self.edits = 0
 
     def dump(self) -> bytes:
-        return msgspec.json.encode((self._labels, self._links))
+        return msgspec.json.encode((self._labels, self._links, self._titles))
 
     def copy(self) -> "Teams":
         twin = Teams(self.dump())
@@ -148,7 +153,7 @@ class Teams:
     @property
     def grouping(self) -> Grouping:
         if self._grouping is None:
-            self._grouping = Grouping(self._labels, self._links)
+            self._grouping = Grouping(self._labels, self._links, self._titles)
         return self._grouping
 
     @property
@@ -183,6 +188,12 @@ class Teams:
             if self._links.get(target, (None,))[0] == label:
                 del self._links[target]
             self._links[label] = (target, merged)
+            self._edited()
+
+    def title(self, team_id: str, name: str, season: int) -> None:
+        old, new = self._titles.get(team_id, (0, "")), (season, tidy(name))
+        if season >= old[0] and new != old:
+            self._titles[team_id] = new
             self._edited()
 
     def unlink(self, team: TeamRef) -> None:

@@ -18,6 +18,7 @@ def _create(db: "Database") -> None:
             f"CREATE TRIGGER log_refuses_{change.lower()} BEFORE {change} ON log"
             " BEGIN SELECT RAISE(ABORT, 'events are never changed'); END"
         )
+    db.create_table("sources", {"name": str, "record": bytes}, pk="name")
 
     # Everything below is derived from the log.
     db.create_table(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -10,6 +10,7 @@ from buzzer.events.base import Event
 from buzzer.events.catalog import build
 from buzzer.events.errors import InputError
 from buzzer.events.games import GamesReported
+from buzzer.events.history import History
 from buzzer.events.reports import screen
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class Settings:
     """From a field of a game to the header that holds it."""
     day_first: bool | None = None
     """How to read 01/02/2025. None leaves it to the file's other dates."""
+    history: Callable[[], History] = History
+    """Gives a copy of what the league knows already."""
 
 
 class Problem(NamedTuple):

@@ -12,6 +12,9 @@ from buzzer.sources.reading import Reading, Settings
 READERS = [
     "event_lines",
     "kaggle",
+    "services.sportsdataverse",
+    "services.espn_files",
+    "services.cbbd_files",
     "rosters",
     "prices",
     "place_tables",

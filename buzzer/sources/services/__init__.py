@@ -1,0 +1,1 @@
+"""Outside services, and their saved responses, turned into events."""
