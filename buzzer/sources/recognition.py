@@ -11,10 +11,10 @@ from buzzer.sources.reading import Reading, Settings
 
 READERS = [
     "event_lines",
-    "kaggle",
     "services.sportsdataverse",
     "services.espn_files",
     "services.cbbd_files",
+    "kaggle",
     "rosters",
     "prices",
     "place_tables",
