@@ -13,6 +13,7 @@ from buzzer.api.importing import ImportVerbs, Outcome
 from buzzer.events.errors import InputError
 
 if TYPE_CHECKING:
+    from buzzer.events.games import GameVoided
     from buzzer.sources.reading import Reading
 
 
@@ -61,9 +62,17 @@ class FileVerbs(ImportVerbs):
         if reading.log:
             outcome = self.import_log(reading.log, dry_run=dry_run)
         else:
-            outcome = self.ingest(reading.events, dry_run=dry_run)
+            outcome = self.ingest([*reading.events, *self._voids(reading)], dry_run=dry_run)
         fields = msgspec.structs.asdict(outcome)
         fields["warnings"] = reading.warnings + outcome.warnings
         return ImportSummary(
             **fields, not_played=reading.not_played, skipped=problems, dry_run=dry_run
         )
+
+    def _voids(self, reading: Reading) -> list[GameVoided]:
+        if not reading.withdrawn:
+            return []
+        from buzzer.events.withdrawals import standing
+
+        with self._state() as state:
+            return standing(state.history, reading.withdrawn, reading.events)

@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from buzzer.api.core import LeagueCore
+from buzzer.api.newcomers import NEAR_NAMES_FOR, NewTeam, Unmatched, new_teams, newcomers, unmatched
 from buzzer.events.errors import InputError
+from buzzer.events.log import SqliteLog
 from buzzer.events.names import near_names
+from buzzer.snapshots.store import Store
 from buzzer.streams.feed import FeedRecord, records_after
 
 if TYPE_CHECKING:
     from buzzer.events.base import Event
     from buzzer.events.history import History
     from buzzer.streams.state import LeagueState
-
-NEAR_NAMES_FOR = 200
-"""Looking for near names is slow, so a flood of new teams gets them only for this many."""
-
-
-class NewTeam(msgspec.Struct, frozen=True):
-    name: str
-    near: list[str]
-    """Teams known before that it may be another name for."""
 
 
 class Outcome(msgspec.Struct, frozen=True):
@@ -42,6 +38,7 @@ class Outcome(msgspec.Struct, frozen=True):
     warnings: list[str] = []
     records: list[FeedRecord] = []
     """What the feed said of it."""
+    unmatched: list[Unmatched] = []
 
 
 class ImportVerbs(LeagueCore):
@@ -71,17 +68,25 @@ class ImportVerbs(LeagueCore):
         """Add whatever is news among tables of games, game events, facts and team links.
 
         They count together, with one feed record; or with `live`, one by one. Cities that are new
-        to the league are geocoded on the way.
+        to the league are geocoded on the way, and a new team whose games prove it to be a known
+        one gets an alias.
         """
         from buzzer.events.batches import batch_payloads
         from buzzer.events.catalog import stamped
+        from buzzer.events.doubles import proven_aliases
         from buzzer.events.preview import preview
         from buzzer.sources.places import cities_in, locate_new
 
         self.on_progress("Checking", 0, None)
         with self._state() if dry_run else self._writing() as state:
             seq, found = state.progress.seq, preview(state.history, events)
-            new_teams = _new_teams(state.history, found.after)
+            joined = (
+                [] if live else proven_aliases(found.after, newcomers(state.history, found.after))
+            )
+            if joined:
+                found = preview(state.history, [*events, *joined])
+            teams = new_teams(state.history, found.after)
+            doubles = [] if live else unmatched(found.after, newcomers(state.history, found.after))
             payloads = []
             if found.news and not dry_run:
                 found.news += locate_new(found.after, cities_in(found.after, found.news))
@@ -90,11 +95,16 @@ class ImportVerbs(LeagueCore):
                 )
                 self._append(payloads)
             warnings = _box_warning(found.boxes_off) + _price_warnings(found.after, found.news)
+            warnings += [
+                f"{alias.team} was taken as {alias.into}, since they have the same games;"
+                f" `buzzer teams separate {shlex.quote(alias.team)}` undoes that"
+                for alias in joined
+            ]
             if found.repeated:
                 warnings.append(f"{found.repeated:,} rows repeat a game; the last of each counts")
             counts = found.new, found.unchanged, found.corrected, found.removed, found.facts
             records = list(records_after(state.store, seq))
-            return Outcome(*counts, len(payloads), new_teams, warnings, records)
+            return Outcome(*counts, len(payloads), teams, warnings, records, doubles)
 
     def import_log(self, lines: Iterable[bytes], *, dry_run: bool = False) -> Outcome:
         """Take back what `export_log` wrote, event for event. The lines are already checked."""
@@ -110,13 +120,26 @@ class ImportVerbs(LeagueCore):
                 lines = [lines[at] for at in fresh if not (ids[at] or "").startswith(f"{own}/")]
             if lines and not dry_run:
                 self._append(lines, whole_log=envelope(lines[0]).type == "model_tracked")
-            added = len(state.history.games) - len(before.games)
+            after = self._tried(state, lines) if lines and dry_run else state.history
+            added = len(after.games) - len(before.games)
             return Outcome(
                 new=max(added, 0),
                 removed=max(-added, 0),
                 events=len(lines),
-                new_teams=_new_teams(before, state.history),
+                new_teams=new_teams(before, after),
             )
+
+    def _tried(self, state: LeagueState, lines: Sequence[bytes]) -> History:
+        """The history that these lines would give, from a copy of the log in memory."""
+        from buzzer.streams.processor import Processor
+
+        with closing(Store(None, self.name)) as scratch:
+            log, processor = SqliteLog(scratch), Processor(scratch)
+            for entries in self._log(state.store).read(0):
+                log.append([payload for _, payload in entries])
+            log.append(lines)
+            processor.catch_up(log)
+            return processor.current().history
 
     def _send(self, state: LeagueState, events: Sequence[Event]) -> Outcome:
         """Inside `_writing`. Unlike `ingest` this copies nothing, so its cost does not grow with
@@ -176,15 +199,3 @@ def _price_warnings(history: History, events: Sequence[Event]) -> list[str]:
             hint = f"; if it is {' or '.join(near)}, use `buzzer teams merge`" if near else ""
             warnings.append(f"{ref.name} has a price but no games{hint}")
     return warnings
-
-
-def _new_teams(before: History, after: History) -> list[NewTeam]:
-    """Teams that now have games, and had none under any of their names."""
-    had = {before.teams.grouping.refs[team] for team in before.playing_teams()}
-    old = {after.teams.find(*ref) for ref in had}
-    known = [after.teams.names[team] for team in old if team is not None]
-    names = [after.teams.names[team] for team in after.playing_teams() if team not in old]
-    return [
-        NewTeam(name, near_names(name, known) if at < NEAR_NAMES_FOR else [])
-        for at, name in enumerate(names)
-    ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from buzzer.api.importing import ImportVerbs, Outcome
+from buzzer.api.newcomers import Unmatched, unmatched
 from buzzer.events.days import date_of
 from buzzer.events.errors import InputError, NotFoundError
 from buzzer.events.names import name_key
@@ -77,6 +78,11 @@ class TeamVerbs(ImportVerbs):
             season = season or seasons[-1]
             games = team_games(timeline, team, played.compress(played["season"] == season))
             return TeamSeason(name, season, timeline.model.name, games)
+
+    def unmatched_teams(self) -> list[Unmatched]:
+        """Pairs of teams that seem to be one school, because they have the same games."""
+        with self._state() as state:
+            return unmatched(state.history)
 
     def alias_team(self, alias: str, team: str) -> Outcome:
         """From now on, and in every past game, `alias` means `team`."""

@@ -104,11 +104,36 @@ def show_outcome(outcome: Outcome) -> None:
     show_warnings(outcome)
 
 
+def merge_command(team: str, into: str) -> str:
+    """Ready to paste: it names the same store and league as the running command."""
+    context = click.get_current_context()
+    given = {
+        name: context.params.get(name) or context.find_root().params.get(name)
+        for name in ("store", "league", "kafka")
+    }
+    options = [
+        word
+        for name, value in given.items()
+        if value and (name, value) != ("league", "men")
+        for word in (f"--{name}", value)
+    ]
+    names = ["--", team, into] if "-" in (team[0], into[0]) else [team, into]
+    return shlex.join(["buzzer", "teams", "merge", *options, *names])
+
+
 def show_warnings(outcome: Outcome) -> None:
     """Warnings, and new teams with the command that mends a misspelt one."""
     for warning in outcome.warnings:
         note(f"Warning: {warning}")
-    show_new_teams(outcome.new_teams)
+    for pair in outcome.unmatched[:TEAMS_SHOWN]:
+        note(
+            f"Not matched: {pair.team} seems to be {pair.into} (games that count twice:"
+            f" {pair.games:,}). If so: {merge_command(pair.team, pair.into)}"
+        )
+    if len(outcome.unmatched) > TEAMS_SHOWN:
+        note("... and more; `buzzer teams unmatched` lists them all.")
+    told = {pair.team for pair in outcome.unmatched} | {pair.into for pair in outcome.unmatched}
+    show_new_teams([team for team in outcome.new_teams if team.name not in told])
 
 
 def show_new_teams(new_teams: Sequence[NewTeam]) -> None:
@@ -118,7 +143,7 @@ def show_new_teams(new_teams: Sequence[NewTeam]) -> None:
     for team in teams[:TEAMS_SHOWN]:
         hint = ""
         if team.near:
-            mend = shlex.join(["buzzer", "teams", "merge", team.name, team.near[0]])
+            mend = merge_command(team.name, team.near[0])
             hint = f" (near {', '.join(team.near)}). If it is the same team: {mend}"
         note(f"New team: {team.name}{hint}")
     if len(teams) > TEAMS_SHOWN:

@@ -4,7 +4,7 @@ import click
 
 from buzzer.api import League
 from buzzer.cli.options import format_option, model_option, with_league
-from buzzer.cli.output import Column, show, show_outcome
+from buzzer.cli.output import Column, merge_command, note, show, show_outcome
 
 _TEAM_GAME_COLUMNS = [
     Column("Date", "date"),
@@ -63,6 +63,19 @@ def teams() -> None:
 def list_teams(league: League, search: str | None, form: str) -> None:
     """List every team that has played, or those with SEARCH in a name."""
     show(league.teams(search), form, _TEAM_COLUMNS)
+
+
+@teams.command()
+@format_option
+@with_league
+def unmatched(league: League, form: str) -> None:
+    """List pairs of teams that seem to be one school, with the command that mends each."""
+    pairs = league.unmatched_teams()
+    mend = Column("Mend it with", lambda pair: merge_command(pair.team, pair.into))
+    columns = [Column("Team", "team"), Column("Same as", "into"), Column("Games", "games", ",")]
+    show(pairs, form, [*columns, mend])
+    if not pairs:
+        note("No game seems to count twice.")
 
 
 @teams.command()

@@ -11,7 +11,7 @@ from buzzer.events.days import date_of
 from buzzer.events.errors import InputError, LimitError
 from buzzer.events.games import GameEvent, GamesReported
 from buzzer.events.history import History
-from buzzer.events.layout import Games, differs
+from buzzer.events.layout import VOID, Games, differs
 from buzzer.events.matching import CROWDED, REFUSED
 from buzzer.events.reports import Reports, from_events, from_table
 
@@ -61,6 +61,10 @@ def preview(history: History, events: Sequence[Event]) -> Preview:
             reports["order"], trial.games["order"][_changed(games_before, trial.games)]
         )
         touched |= winners
+    if change.moved_games and singles:
+        # So does voiding a game again after its final came back.
+        gone = games_before["day"][_changed(trial.games, games_before)]
+        touched |= (reports["kind"] == VOID) & np.isin(reports["day"], gone)
     for table, filed in zip(tables, slots, strict=False):
         if touched[filed].any():
             found.news.append(_rows(table, np.flatnonzero(touched[filed]).tolist()))

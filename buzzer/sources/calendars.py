@@ -9,19 +9,15 @@ import polars as pl
 from buzzer.events.errors import InputError
 from buzzer.sources.tables import Table
 
-_MONTHS = {
-    spelling: number
-    for number, name in enumerate(
-        "january february march april may june july august september october november december".split(),  # noqa: E501, SIM905
-        1,
-    )
-    for spelling in (name, name[:3], name[:4])
-}
+EASTERN = "America/New_York"
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:n]: number for number, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _CLOCK = re.compile(
     r"[t\s,]+(at\s+)?\d\d?(:\d\d(:\d\d(\.\d+)?)?\s*([ap]\.?m?\.?)?|\s*[ap]m)(\s*e[sd]?t)?$"
 )
 _PARTS = re.compile(r"(\d{1,4})(?:st|nd|rd|th)?|([a-z]+)|[^\s,./-]")
+_UTC_MIDNIGHT = r"^\d{4}-\d\d-\d\d[T ]00:00(:00(\.0+)?)? ?(Z|UTC|\+00:?00)$"
 _EXCEL_ZERO = dt.date(1899, 12, 30)
 
 Readings = tuple[dt.date | None, dt.date | None]
@@ -30,36 +26,45 @@ Readings = tuple[dt.date | None, dt.date | None]
 
 def game_days(cells: pl.Series, day_first: bool | None, table: Table) -> pl.Series:
     """Dates, or null. Without `day_first`, the spellings that read only one way set the order."""
-    readings = {text: _readings(text) for text in cells.drop_nulls().unique(maintain_order=True)}
+    spellings = cells.drop_nulls().unique(maintain_order=True)
+    plain = spellings.str.slice(0, 10) if _only_days(spellings) else spellings
+    readings = dict(zip(spellings, map(_readings, plain), strict=True))
     if day_first is None:
-        orders = {bool(one) for one, other in readings.values() if bool(one) != bool(other)}
-        doubtful = [
-            text for text, (one, other) in readings.items() if one != other and one and other
-        ]
-        if len(orders) > 1 or (doubtful and not orders):
-            text = (doubtful or [text for text, (one, other) in readings.items() if one != other])[
-                0
-            ]
+        differing = {text: both for text, both in readings.items() if both[0] != both[1]}
+        orders = {both[1] is None for both in differing.values() if None in both}
+        if differing and len(orders) != 1:
+            text = next(iter(differing))
+            cause = f"{text} could be day-first or month-first"
+            if orders:
+                cause = "some dates can only be day-first, and others only month-first"
             line = table.lines[cells.index_of(text) or 0]
             raise InputError(
-                f"{table.name}, line {line}: "
-                + (
-                    "some dates are day-first and some month-first"
-                    if orders
-                    else f"{text} could be day-first or month-first"
-                )
-                + "; say which with --day-first or --month-first"
+                f"{table.name}, line {line}: {cause}; say which with --day-first or --month-first"
             )
         day_first = True in orders
     days = {text: both[0 if day_first else 1] for text, both in readings.items()}
     return cells.replace_strict(days, default=None, return_dtype=pl.Date)
 
 
+def moments(cells: pl.Series) -> pl.Series:
+    """The cells that are times with a zone, and null for the rest."""
+    spellings = cells.drop_nulls().unique()
+    found = {} if _only_days(spellings) else {text: moment(text) for text in spellings}
+    found = {text: time for text, time in found.items() if time}
+    return cells.replace_strict(found, default=None, return_dtype=pl.Datetime(time_zone="UTC"))
+
+
+def _only_days(spellings: pl.Series) -> bool:
+    """Many programs write a plain date as midnight in UTC, which is 7 pm Eastern the day before.
+    No real schedule tips off at that time only."""
+    return len(spellings) > 3 and spellings.str.contains(_UTC_MIDNIGHT).all()
+
+
 def moment(text: str) -> dt.datetime | None:
     """An ISO time that states its zone."""
     try:
         found = dt.datetime.fromisoformat(re.sub(r" ?UTC$", "Z", text))
-        return found.astimezone(dt.UTC) if found.tzinfo else None
+        return found.astimezone(dt.UTC) if found.tzinfo and found.year > 1 else None
     except (ValueError, OverflowError):
         return None
 
@@ -68,7 +73,7 @@ def _readings(text: str) -> Readings:
     if len(text) > 60:
         return None, None
     if zoned := moment(text):
-        day = zoned.astimezone(ZoneInfo("America/New_York")).date() if zoned.year > 1 else None
+        day: dt.date | None = zoned.astimezone(ZoneInfo(EASTERN)).date()
         return day, day
     text = _WEEKDAY.sub("", _CLOCK.sub("", text.lower())).strip()
     if re.fullmatch(r"\d{5}(\.\d+)?", text, re.ASCII):

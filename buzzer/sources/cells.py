@@ -1,5 +1,6 @@
 """A table's columns as numbers, flags, dates and names, with a problem for each bad cell."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,9 +15,16 @@ from buzzer.sources.tables import Table, header_key
 
 MISSING = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "---", "\u2013", "\u2014"]
 """What tools and people write for no value."""
-FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "10", "x"], True) | dict.fromkeys(
-    ["false", "f", "no", "n", "0", "00"], False
+FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "x"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0"], False
 )
+
+
+def word_key(cell: str) -> str:
+    """A cell without case, spacing or punctuation, unless it is a number or a sign such as @."""
+    if re.fullmatch(r"[-+\d.,]+", cell):
+        return re.sub(r"[.,]0+$", "", cell)
+    return header_key(cell) or cell
 
 
 class Cells:
@@ -49,6 +57,11 @@ class Cells:
         for row in rows.arg_true():
             self._causes.setdefault(row, []).append(cause if isinstance(cause, str) else cause(row))
 
+    def excuse(self, rows: pl.Series) -> None:
+        """Forget the problems of rows that will not be used anyway."""
+        for row in rows.arg_true():
+            self._causes.pop(row, None)
+
     def text(self, header: str | None, *, required: bool = False) -> pl.Series:
         cells = self._cells(header, required).cast(pl.String)
         if required:
@@ -66,10 +79,15 @@ class Cells:
         self.refuse(names.is_in(unfit), f"{header} is blank or holds control characters")
         return names
 
+    def id(self, header: str | None) -> pl.Series:
+        """Ids, which a spreadsheet may have turned from 41 into 41.0."""
+        return self.filled(header).str.replace(r"^(\d+)\.0$", "${1}")
+
     def filled(self, header: str | None) -> pl.Series:
         """Text, with words such as NA counted as blank."""
         cells = self.text(header)
-        return cells.set(cells.str.to_lowercase().is_in(MISSING).fill_null(False), None)
+        missing = [cell for cell in cells.drop_nulls().unique() if cell.lower() in MISSING]
+        return cells.replace(missing, None) if missing else cells
 
     def number(self, header: str | None, *, required: bool = False) -> pl.Series:
         return self._read(header, required, _numbers, "a number")
@@ -92,13 +110,11 @@ class Cells:
     def choice(
         self, header: str | None, words: Mapping[str, Any], wanted: str, *, required: bool = False
     ) -> pl.Series:
-        """The meanings of words, which are compared like headers."""
+        """The meanings of words, by their `word_key`."""
 
         def meanings(cells: pl.Series) -> pl.Series:
             cells = cells.cast(pl.String)
-            found = {
-                cell: words.get(header_key(cell) or cell) for cell in cells.drop_nulls().unique()
-            }
+            found = {cell: words.get(word_key(cell)) for cell in cells.drop_nulls().unique()}
             kind = pl.Series(list(words.values())).dtype
             return cells.replace_strict(found, default=None, return_dtype=kind)
 

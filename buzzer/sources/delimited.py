@@ -8,6 +8,7 @@ from itertools import islice
 import polars as pl
 
 from buzzer.events.errors import InputError
+from buzzer.sources.reading import Problem
 from buzzer.sources.tables import HEADER_WITHIN, Table, check_size, find_header, from_grid
 
 SEPARATORS = ",;\t|"
@@ -22,6 +23,27 @@ def read_delimited(name: str, text: str) -> Table:
     # One column more than any row so far, to notice rows that overflow.
     width = max(map(len, heads[separator]), default=0) + 1
     check_size(name, text.count("\n"), width - 1)
+    table = from_grid(name, *_grid(name, text, separator, width))
+    if _cut_off(text, separator, heads[separator]) and len(table):
+        cause = (
+            "the file ends in the middle of this row; if the row is whole, end it with a new line"
+        )
+        table.problems.append(Problem(name, table.lines[-1], cause))
+        return table.where(table.lines != table.lines[-1])
+    return table
+
+
+def _cut_off(text: str, separator: str, head: list[list[str]]) -> bool:
+    """Whether the last row has no line end and is short, in a file whose other rows never are."""
+    last = text[text.rfind("\n") + 1 :]
+    lengths = [len(row) for row in head[find_header(head)[0] : -1] if row]
+    if not last.strip(f"{separator} ") or last.endswith('"') or len(lengths) < 3:
+        return False
+    return len(_head(last, separator)[0]) < min(lengths)
+
+
+def _grid(name: str, text: str, separator: str, width: int) -> tuple[pl.DataFrame, pl.Series]:
+    """Every row as text, and the line that it starts on."""
     schema = {str(at): pl.String for at in range(width)}
     if _plainly_quoted(text, separator):
         grid = pl.read_csv(
@@ -30,11 +52,11 @@ def read_delimited(name: str, text: str) -> Table:
             infer_schema=False,
             truncate_ragged_lines=True,
         )
-        return from_grid(name, grid, pl.int_range(1, len(grid) + 1, eager=True))
+        return grid, pl.int_range(1, len(grid) + 1, eager=True)
     numbered = list(_rows(name, text, separator))
     rows = [(row + [""] * width)[:width] for _, row in numbered]
     grid = pl.DataFrame(rows, schema, orient="row")
-    return from_grid(name, grid, pl.Series([line for line, _ in numbered]))
+    return grid, pl.Series([line for line, _ in numbered], dtype=pl.Int64)
 
 
 def _head(text: str, separator: str) -> list[list[str]]:

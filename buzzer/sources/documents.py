@@ -1,20 +1,25 @@
 """Opens a file as tables or JSON, going by its contents and within the limits on size."""
 
+import gzip
+import io
+import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import charset_normalizer
-import msgspec
-import polars as pl
 
 from buzzer.events.errors import InputError, LimitError
 from buzzer.sources.delimited import read_delimited
+from buzzer.sources.json_files import Lines, read_json
+from buzzer.sources.parquet import read_parquet
 from buzzer.sources.tables import Table
 
 MAX_FILE_BYTES = 256_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_JSON_START = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{])""")
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,8 @@ class Document:
     table: Table | None = None
     json: Any = None
     """The file's one JSON value."""
-    json_lines: list[tuple[int, bytes]] = field(default_factory=list)
-    """The numbered lines of a file that has a JSON object on each."""
+    events: Lines = field(default_factory=list)
+    """The numbered lines of a file of events."""
 
 
 def read_table(path: Path) -> Table:
@@ -41,29 +46,31 @@ def read_table(path: Path) -> Table:
 def open_documents(path: Path) -> Iterator[Document]:
     name, data = str(path), _read(path)
     if data.startswith(b"PAR1"):
-        frame = pl.read_parquet(data)
-        yield Document(name, path, Table(name, frame, pl.int_range(1, len(frame) + 1, eager=True)))
-        return
-    text = _decode(name, data)
-    if text.lstrip()[:1] in ("{", "["):
-        lines = [(n, line) for n, line in enumerate(text.encode().split(b"\n"), 1) if line.strip()]
-        try:
-            yield Document(name, path, json=msgspec.json.decode(text))
-        except msgspec.DecodeError:
-            yield Document(name, path, json_lines=lines)
+        yield Document(name, path, read_parquet(name, data))
+    elif data.startswith(b"PK\3\4"):
+        from buzzer.sources.workbooks import read_sheets
+
+        for table in read_sheets(name, data):
+            yield Document(table.name, path, table)
+    elif data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is an old or locked workbook: save it as .xlsx or CSV")
+    elif _JSON_START.match(text := _decode(name, data)):
+        yield Document(name, path, *read_json(name, text))
     else:
         yield Document(name, path, read_delimited(name, text))
 
 
 def _read(path: Path) -> bytes:
     try:
+        size = path.stat().st_size
         with path.open("rb") as file:
-            size = path.stat().st_size
             data = file.read(MAX_FILE_BYTES + 1) if size <= MAX_FILE_BYTES else b""
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', '') or error}") from None
     if max(size, len(data)) > MAX_FILE_BYTES:
-        raise LimitError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+        raise LimitError(f"{path} holds more than the limit of {MAX_FILE_BYTES // 10**6} MB")
     return data
 
 

@@ -15,14 +15,14 @@ _ONLY_IN_LOGS = (BatchCommitted, MessageRejected, ModelTracked, ModelUntracked)
 
 
 def recognises(document: Document) -> bool:
-    return bool(document.json_lines)
+    return bool(document.events)
 
 
 def read(documents: Sequence[Document], settings: Settings) -> Reading:
     reading = Reading()
     for document in documents:
         good: list[tuple[bytes, Event]] = []
-        for number, line in document.json_lines:
+        for number, line in document.events:
             try:
                 event = parse(line)
                 if isinstance(event, GamesReported):

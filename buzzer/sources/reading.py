@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from buzzer.events.base import Event
 from buzzer.events.catalog import build
 from buzzer.events.errors import InputError
-from buzzer.events.games import GamesReported
+from buzzer.events.games import GamesReported, GameVoided
 from buzzer.events.history import History
 from buzzer.events.reports import screen
 
@@ -51,6 +52,8 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     not_played: int = 0
     """Games that are listed without a final score."""
+    withdrawn: list[GameVoided] = field(default_factory=list)
+    """Games that are called off. Each voids the same source's final, if one counts."""
     log: list[bytes] = field(default_factory=list)
     """The lines of an exported log, which go back as they are."""
 
@@ -59,6 +62,7 @@ class Reading:
         self.problems += other.problems
         self.warnings += other.warnings
         self.not_played += other.not_played
+        self.withdrawn += other.withdrawn
         self.log += other.log
         return self
 
@@ -70,6 +74,13 @@ class Reading:
             self.events.append(build(kind, fields))
         except InputError as error:
             self.problems.append(Problem(place, line, str(error)))
+
+    def withdraw(self, source: str, games: pl.DataFrame) -> None:
+        """Note games that are called off. One that is badly named was never a final either."""
+        naming = [c for c in ("date", "home", "away", "home_id", "away_id") if c in games.columns]
+        for fields in games.select(naming).iter_rows(named=True):
+            with suppress(InputError):
+                self.withdrawn.append(build(GameVoided, fields | {"source": source}))
 
     def add_games(
         self, source: str, games: pl.DataFrame, place: str, lines: Sequence[int] | pl.Series

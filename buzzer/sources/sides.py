@@ -3,14 +3,15 @@
 import polars as pl
 
 
-def home_and_away(games: pl.DataFrame) -> pl.DataFrame:
+def home_and_away(games: pl.DataFrame, *, keep_neutral: bool = False) -> pl.DataFrame:
     """`site` is H, A or N for the side under the `home` columns. It gives way to `neutral`.
 
-    At a neutral site the sides go in alphabetical order, so that the order never tells who won.
+    At a neutral site the sides go in alphabetical order, so that the order never tells who won,
+    unless `keep_neutral` says that it does not.
     """
     neutral = pl.col("site") == "N"
     backwards = pl.col("home").str.to_lowercase() > pl.col("away").str.to_lowercase()
-    swap = (pl.col("site") == "A") | (neutral & backwards)
+    swap = (pl.col("site") == "A") | (neutral & backwards & (not keep_neutral))
     others = {
         f"{side}{name[4:]}": f"{other}{name[4:]}"
         for name in games.columns

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import polars as pl
 
@@ -14,12 +14,14 @@ from buzzer.sources.reading import Problem
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 MAX_CELLS = 100_000_000
+MAX_UNPACKED_BYTES = 512_000_000
 HEADER_WITHIN = 50
 """Rows that are searched for the header."""
 
 _NUMERIC = re.compile(r"[-+]?\d[\d\s.,:/TZ+-]*")
 
 
+@lru_cache(maxsize=1 << 14)
 def header_key(header: str) -> str:
     """A header without case, spacing or punctuation."""
     return re.sub(r"[^\w%]|_", "", unicodedata.normalize("NFKC", header).casefold())
@@ -64,6 +66,13 @@ def check_size(name: str, rows: int, columns: int) -> None:
     ]:
         if count > limit:
             raise LimitError(f"{name} has {count:,} {what}; the limit is {limit:,}")
+
+
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB"
+        )
 
 
 def find_header(rows: Sequence[Sequence[str | None]]) -> tuple[int, int]:
