@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from buzzer.api.dates import DateLike, as_date
-from buzzer.api.importing import ImportVerbs, NewTeam, Outcome
+from buzzer.api.importing import ImportVerbs, Outcome
+from buzzer.api.newcomers import NewTeam
 from buzzer.events.days import date_of, eastern
 from buzzer.events.errors import BuzzerError, InputError, LimitError, SourceError, StoreError
 from buzzer.snapshots.health import SourceHealth, attempted, forget_health, save_health

@@ -10,7 +10,8 @@ import click
 import msgspec
 
 from buzzer.api.exports import csv_rows
-from buzzer.api.importing import NewTeam, Outcome
+from buzzer.api.importing import Outcome
+from buzzer.api.newcomers import NewTeam
 from buzzer.cli.progress import clear_progress
 
 TEAMS_SHOWN = 15
