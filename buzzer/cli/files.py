@@ -1,5 +1,6 @@
 """`import`: files and folders into the log."""
 
+import gc
 from typing import Any
 
 import click
@@ -43,6 +44,8 @@ def import_files(league: League, files: tuple[str, ...], form: str, **options: A
     buzzer import kaggle/ --league women
     buzzer import scores.xlsx --columns home=Host,away=Guest --dry-run
     """
+    # A large import holds millions of cells and makes few cycles: collecting often only costs time.
+    gc.set_threshold(200_000)
     show_summary(league.import_files(*files, **options), form)
 
 

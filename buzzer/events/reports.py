@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import msgspec
 import numpy as np
@@ -62,6 +62,19 @@ class Reports:
         return Reports(columns, self.rows.take(at), self.impossible[at], self.box_off[at])
 
 
+class ScreenedGames(GamesReported):
+    """A table that keeps its reports, so that it need not be checked again in this process."""
+
+    _reports: Reports
+
+    @classmethod
+    def of(cls, source: str, reports: Reports) -> "ScreenedGames":
+        columns = {name: values for name, values in reports.columns.items() if name != "source"}
+        table = cls.model_construct(source=source, columns=cast(dict[str, list[Any]], columns))
+        table._reports = reports
+        return table
+
+
 def from_columns(columns: Columns) -> Reports:
     """`columns` holds values of the right types, `source` among them."""
     count = len(columns["date"])
@@ -100,6 +113,8 @@ def from_events(events: Sequence[GameEvent]) -> Reports:
 
 def from_table(table: GamesReported) -> Reports:
     """The reports of a table, or an InputError that lists its bad rows."""
+    if isinstance(table, ScreenedGames) and table.columns["date"] is table._reports.columns["date"]:
+        return table._reports
     reports, problems = screen(table)
     if problems:
         listed = [f"row {row + 1}: {cause}" for row, cause in problems.items()]

@@ -12,6 +12,7 @@ from buzzer.sources.tables import Table
 EASTERN = "America/New_York"
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: number for number, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}
+_ISO = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _CLOCK = re.compile(
     r"[t\s,]+(at\s+)?\d\d?(:\d\d(:\d\d(\.\d+)?)?\s*([ap]\.?m?\.?)?|\s*[ap]m)(\s*e[sd]?t)?$"
@@ -72,6 +73,8 @@ def moment(text: str) -> dt.datetime | None:
 def _readings(text: str) -> Readings:
     if len(text) > 60:
         return None, None
+    if iso := _ISO.fullmatch(text):
+        return (_date(*iso.groups()),) * 2
     if zoned := moment(text):
         day: dt.date | None = zoned.astimezone(ZoneInfo(EASTERN)).date()
         return day, day

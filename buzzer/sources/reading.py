@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import numpy as np
+
 from buzzer.events.base import Event
 from buzzer.events.catalog import build
 from buzzer.events.errors import InputError
 from buzzer.events.games import GamesReported, GameVoided
 from buzzer.events.history import History
-from buzzer.events.reports import screen
+from buzzer.events.reports import ScreenedGames, screen
 
 if TYPE_CHECKING:
     import polars as pl
@@ -88,14 +90,19 @@ class Reading:
         """Add finals whose columns are named like a final's fields. Bad rows become problems."""
         if games.is_empty():
             return
-        table = _as_event(source, games)
-        if causes := screen(table)[1]:
-            self.problems += [Problem(place, lines[row], cause) for row, cause in causes.items()]
-            table = _as_event(source, games[[r for r in range(len(games)) if r not in causes]])
-        if table.columns["date"]:
-            self.events.append(table)
+        columns = {column.name: _values(column) for column in games}
+        # Validation would only copy the lists: `screen` is what checks a table.
+        reports, causes = screen(GamesReported.model_construct(source=source, columns=columns))
+        self.problems += [Problem(place, lines[row], cause) for row, cause in causes.items()]
+        if len(reports):
+            self.events.append(ScreenedGames.of(source, reports))
 
 
-def _as_event(source: str, games: pl.DataFrame) -> GamesReported:
-    # Validation would only copy the lists: `screen` is what checks a table.
-    return GamesReported.model_construct(source=source, columns=games.to_dict(as_series=False))
+def _values(column: pl.Series) -> list[Any]:
+    """Names and dates repeat, so rows share one object for each: less to make, hash and keep."""
+    if column.dtype.is_numeric() or column.null_count() == len(column):
+        return column.to_list()
+    distinct = column.unique()
+    places = column.replace_strict(distinct, range(len(distinct)))
+    values: list[Any] = np.array(distinct.to_list(), object)[places.to_numpy()].tolist()
+    return values

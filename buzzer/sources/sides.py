@@ -12,6 +12,8 @@ def home_and_away(games: pl.DataFrame, *, keep_neutral: bool = False) -> pl.Data
     neutral = pl.col("site") == "N"
     backwards = pl.col("home").str.to_lowercase() > pl.col("away").str.to_lowercase()
     swap = (pl.col("site") == "A") | (neutral & backwards & (not keep_neutral))
+    if not games.select(swap.any()).item():
+        return games.with_columns(neutral=neutral).drop("site")
     others = {
         f"{side}{name[4:]}": f"{other}{name[4:]}"
         for name in games.columns
