@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when the command is used."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -82,8 +83,12 @@ def buzzer(**settings: str | None) -> None:
 def main() -> None:
     # Our matrices are small: more BLAS threads only add start-up time and stalls.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all that a command makes is kept, so frequent searches for cycles find nothing.
+    gc.set_threshold(500_000)
     try:
         buzzer(prog_name="buzzer")
     except (BuzzerError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(1)
+    finally:
+        gc.freeze()  # nor need the interpreter search on its way out

@@ -1,6 +1,6 @@
 """Every type of event, and the way between events and JSON."""
 
-import uuid
+import os
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -98,12 +98,12 @@ def causes(error: ValidationError) -> str:
     return "; ".join(found)
 
 
-def dump(event: Event) -> bytes:
-    return event.model_dump_json(exclude_none=True).encode()
+def dump(event: Event, exclude: set[str] | None = None) -> bytes:
+    return event.model_dump_json(exclude_none=True, exclude=exclude).encode()
 
 
 def new_id() -> str:
-    return uuid.uuid4().hex
+    return os.urandom(16).hex()
 
 
 def stamped(event: Event, batch: str | None = None) -> bytes:

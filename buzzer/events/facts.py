@@ -38,7 +38,7 @@ class Facts:
     def put(self, fact: Fact) -> list[Fact]:
         """Keep a fact. Gives it and the one that it replaces, or nothing if it is no news."""
         name, key = fact.type, fact.key()
-        new = dump(fact.model_copy(update={"id": None, "batch": None}))
+        new = dump(fact, exclude={"id", "batch"})
         old = self._json.get(name, {}).get(key)
         if new == old:
             return []
