@@ -109,7 +109,7 @@ def team_games(timeline: Timeline, team: int, played: Games) -> list[TeamGame]:
     found = []
     for day in days:
         start, stop = first_on(games, day), first_on(games, day + 1)
-        state = model.fold(state, games[begin:start], history).state
+        state = model.state_after(state, games[begin:start], history)
         rating = np.nan_to_num(model.table(state, history).rating[team], nan=model.first_rating)
         tonight = games[start:stop]
         fold = model.fold(state, tonight, history)

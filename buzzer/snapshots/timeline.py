@@ -55,11 +55,11 @@ class Timeline:
             seasons = np.maximum.accumulate(games["season"][max(begin - 1, 0) : end])
             for opening_day in games["day"][np.flatnonzero(np.diff(seasons)) + max(begin, 1)]:
                 stop = first_on(games, opening_day)
-                state = self.model.fold(state, games[begin:stop], self.history).state
+                state = self.model.state_after(state, games[begin:stop], self.history)
                 self.shelf.put(int(opening_day), state)
                 begin = stop
         if begin < end:
-            state = self.model.fold(state, games[begin:end], self.history).state
+            state = self.model.state_after(state, games[begin:end], self.history)
         return _remember(self._states, day, state)
 
     def table(self, day: int = AFTER_ALL) -> Table:

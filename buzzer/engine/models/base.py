@@ -146,9 +146,13 @@ class Model(ABC, Generic[P]):
         """`fold`, which may leave out `after` and reuse work that no parameter changes."""
         return self.fold(state, stretch.games, stretch.history)
 
+    def state_after(self, state: State, games: Games, history: History) -> State:
+        """The state that `fold` gives, for a model that gets there sooner without forecasts."""
+        return self.fold(state, games, history).state
+
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
         """The table after one more day. Called for every live final, so it may take a short cut."""
-        return self.table(self.fold(state, tonight, history).state, history)
+        return self.table(self.state_after(state, tonight, history), history)
 
     def path_dependence(
         self, state: State, pairings: Pairings, history: History

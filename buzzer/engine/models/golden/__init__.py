@@ -49,6 +49,12 @@ class Golden(Model[GoldenParameters]):
             tally = self._after(tally, games[day], history)
         return Fold(tally._asdict(), Forecasts(*forecasts))
 
+    def state_after(self, state: State, games: Games, history: History) -> State:
+        tally = Tally.of(state, len(history.teams))
+        for day in _days(games):
+            tally = self._after(self._ready_for(tally, games[day], history), games[day], history)
+        return tally._asdict()
+
     def table(self, state: State, history: History) -> Table:
         """From the facts known on the newest game's day."""
         tally = Tally.of(state, len(history.teams))
@@ -57,14 +63,6 @@ class Golden(Model[GoldenParameters]):
         rating[tally.last_season == 0] = np.nan
         strength = profiles.points_per_logit * logit(clip(rating / 100))
         return Table(rating, strength, None, *profiles.offence_and_defence(), profiles.tempo)
-
-    def table_after(self, state: State, tonight: Games, history: History) -> Table:
-        tally = Tally.of(state, len(history.teams))
-        for day in _days(tonight):
-            tally = self._after(
-                self._ready_for(tally, tonight[day], history), tonight[day], history
-            )
-        return self.table(tally._asdict(), history)
 
     def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
         forecasts = np.empty((2, len(matchups)))

@@ -97,7 +97,7 @@ def _health(game: Stages) -> Note:
         ]
         status = ", ".join([health.team_status(found.score[side]), *doubts])
         notes.append(f"{name} {found.score[side]:.2f} ({status})")
-    return "; ".join(notes), True
+    return "guessed from game leaders: " + "; ".join(notes), True
 
 
 def _seeds(game: Stages) -> Note:
