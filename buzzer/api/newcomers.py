@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -50,7 +51,10 @@ def new_teams(before: History, after: History) -> list[NewTeam]:
     # A top-division school under a second name matters most, and has the most games.
     for team in sorted(new, key=schedules.games_of, reverse=True)[:NEAR_NAMES_FOR]:
         alike = near_names(names[team], known)
-        near[team] = [name for name in alike if schedules.may_be_one(team, known[name])]
+        leavers = [names[other] for other in schedules.stand_ins(team, known.values())]
+        likeness = {name: SequenceMatcher(None, names[team], name).ratio() for name in leavers}
+        likely = dict.fromkeys([*sorted(likeness, key=lambda name: -likeness[name]), *alike])
+        near[team] = [name for name in likely if schedules.may_be_one(team, known[name])][:3]
     return [NewTeam(names[team], near.pop(team, [])) for team in dict.fromkeys([*near, *new])]
 
 

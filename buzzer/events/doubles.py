@@ -4,7 +4,7 @@ A game is doubled when a team has the same score, on the same day or a day apart
 the two names.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ class Schedules:
 
     def __init__(self, history: History) -> None:
         games = history.games
+        self._games = games
         self._labels = history.teams.grouping.labels
 
         def both(home: str, away: str) -> NDArray[np.int64]:
@@ -65,6 +66,17 @@ class Schedules:
     def games_of(self, team: int) -> int:
         return len(self._rows(team))
 
+    def stand_ins(self, team: int, among: Iterable[int]) -> list[int]:
+        """Teams that leave its conference just as it appears, or appear there just as it leaves:
+        what a change of name between seasons looks like."""
+        first, last = self._ends[team]
+        return [
+            other
+            for other in among
+            for early, late in [(self._ends[other][1], first), (last, self._ends[other][0])]
+            if early[0] + 1 == late[0] and early[1] == late[1] != 0
+        ]
+
     def may_be_one(self, one: int, other: int, doubled: int = 0) -> bool:
         """No if a source tells them apart by id, if they met, or if they often played different
         games on the same day. Sources disagree on a few games, so some of that is allowed."""
@@ -81,8 +93,18 @@ class Schedules:
         return order[np.searchsorted(teams, team) : np.searchsorted(teams, team + 1)]
 
     @cached_property
+    def _ends(self) -> dict[int, list[list[int]]]:
+        """By team, the season and conference of its first game and of its last."""
+        order, teams = self._by_team
+        playing, starts, counts = np.unique(teams, return_index=True, return_counts=True)
+        side, game = np.divmod(order, len(self._games))
+        marks = np.stack([self._games["season"][game], self._games["conference"][game, side]], 1)
+        ends = marks[np.stack([starts, starts + counts - 1], 1)]
+        return dict(zip(playing.tolist(), ends.tolist(), strict=True))
+
+    @cached_property
     def _by_team(self) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
-        order = np.argsort(self._team)
+        order = np.argsort((self._team << 20) + self._day)
         return order, self._team[order]
 
 

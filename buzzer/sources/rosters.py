@@ -50,9 +50,17 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
 
 
 def _players(table: Table, reading: Reading) -> list[tuple[int, int, str, Player]]:
+    # Real lists have the odd player without a name, or with stray bytes in it.
+    named = Cells(table).text("player").str.replace_all(r"\p{Cc}", "").replace("", None)
+    if nameless := table.lines.filter(named.is_null()).to_list():
+        reading.warnings.append(
+            f"{table.name}, line {nameless[0]}: players without a name are left out"
+            f" ({len(nameless):,} in all)"
+        )
+    table = table.where(named.is_not_null())
     cells = Cells(table)
     fields = {
-        "name": cells.name("player"),
+        "name": named.drop_nulls(),
         "year": cells.choice(table.find("year", "class", "yr"), _YEARS, "Fr., So., Jr. or Sr."),
         "height_inches": cells.number("height_inches"),
         "games": cells.whole(table.find("games", "gp", "g")),

@@ -169,3 +169,15 @@ def test_kaggles_womens_files_double_no_game_of_the_history(store, real_data, or
         return sum(count - 1 + ((day + 1, *rest) in seen) for (day, *rest), count in seen.items())
 
     assert lookalikes(game for game in merged if game[0] > "2010-07") == lookalikes(alone)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_school_that_takes_anothers_place_in_a_conference_is_suggested(league, write, order):
+    header = "date,home,away,home_score,away_score,home_conference,away_conference\n"
+    seasons = [("2024", "Cedar"), ("2025", "UC Red")][::order]
+    for year, name in seasons:
+        rows = (
+            f"{year}-01-04,Alder,{name},9,5,woods,woods\n{year}-01-06,Alder,Oak {year},9,5,woods,\n"
+        )
+        summary = league.import_files(write(header + rows))
+    assert {team.name: team.near for team in summary.new_teams}[seasons[1][1]] == [seasons[0][1]]

@@ -1,5 +1,6 @@
 """Rosters, and the tables that CBBpy saves."""
 
+import csv
 import json
 
 import pytest
@@ -48,3 +49,17 @@ def test_cbbpy_games_fall_on_their_eastern_day_with_ids_and_boxes(league, write)
 def test_cbbpy_boxes_alone_ask_for_the_games(league, write):
     with pytest.raises(InputError, match="table of game information"):
         league.import_files(write(CBBPY_BOXES))
+
+
+def test_nameless_players_and_stray_bytes_do_not_spoil_a_roster(league, write):
+    summary = league.import_files(write(ROSTERS.replace("Player 1", "").replace("r 3", "r\x7f 3")))
+    assert "line 2: players without a name" in summary.warnings[0]
+    assert [p["name"] for p in logged(league, "roster_listed")[0]["players"]] == ["Player 3"]
+
+
+@pytest.mark.parametrize("name", ["men_rosters.csv", "women_rosters.csv"])
+def test_real_rosters_give_a_fact_for_each_team_and_season(league, real_data, name):
+    path = real_data / "history" / name
+    with path.open(encoding="utf-8", newline="") as file:
+        listed = {(row["season"], row["team"]) for row in csv.DictReader(file)}
+    assert league.import_files(path, dry_run=True).facts == len(listed)
