@@ -4,6 +4,7 @@ Each module adds one family of verbs to `League`. They import numpy, numba and t
 methods that need them, so that a glance at the live table stays quick.
 """
 
+from buzzer.api.calendar import CalendarVerbs
 from buzzer.api.feed import FeedVerbs
 from buzzer.api.fetching import FetchVerbs
 from buzzer.api.files import FileVerbs
@@ -15,6 +16,7 @@ from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
 from buzzer.api.slate import SlateVerbs
 from buzzer.api.teams import TeamVerbs
+from buzzer.api.trends import TrendVerbs
 from buzzer.api.upkeep import UpkeepVerbs
 from buzzer.events.errors import (
     BuzzerError,
@@ -50,6 +52,8 @@ class League(
     FeedVerbs,
     ReplayVerbs,
     ModelVerbs,
+    CalendarVerbs,
+    TrendVerbs,
     UpkeepVerbs,
 ):
     """One league in a store. Safe to share between threads, and to open from several processes."""

@@ -13,7 +13,7 @@ from buzzer.events.errors import InputError, NotFoundError
 from buzzer.events.names import name_key
 
 if TYPE_CHECKING:
-    from buzzer.snapshots.listing import TeamGame
+    from buzzer.snapshots.listing import TeamSeason
 
 
 class Team(msgspec.Struct, frozen=True):
@@ -23,13 +23,6 @@ class Team(msgspec.Struct, frozen=True):
     games: int
     aliases: list[str]
     ids: list[str]
-
-
-class TeamSeason(msgspec.Struct, frozen=True):
-    team: str
-    season: int
-    model: str
-    games: list[TeamGame]
 
 
 class TeamVerbs(ImportVerbs):
@@ -61,7 +54,7 @@ class TeamVerbs(ImportVerbs):
 
     def team(self, name: str, *, model: str | None = None, season: int | None = None) -> TeamSeason:
         """Game by game: the forecast, the move and why. By default the team's latest season."""
-        from buzzer.snapshots.listing import of_team, team_games
+        from buzzer.snapshots.listing import TeamSeason, of_team, team_games
 
         with self._state() as state:
             self._require_games(state)

@@ -34,6 +34,7 @@ COMMANDS = {
         "teams": "teams:teams",
     },
     "Run": {
+        "serve": "serve:serve",
         "status": "upkeep:status",
         "unfollow": "services:unfollow",
         "verify": "upkeep:verify",

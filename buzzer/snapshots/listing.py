@@ -51,6 +51,13 @@ class TeamGame(msgspec.Struct, frozen=True):
     """In points, from the same zero for every game of the list, as of the season's last day."""
 
 
+class TeamSeason(msgspec.Struct, frozen=True):
+    team: str
+    season: int
+    model: str
+    games: list[TeamGame]
+
+
 def listed(games: Games, history: History) -> list[Game]:
     names, words = history.teams.names, [text or None for text in history.words.texts]
 

@@ -41,7 +41,16 @@ class SlateGame(msgspec.Struct, frozen=True):
 
 def slate(timeline: Timeline, day: int, team: int | None) -> list[SlateGame]:
     """One day's games, or one team's from that day on."""
-    history = timeline.history
+    games = slate_rows(timeline.history, day, team)
+    return [
+        game
+        for at in np.unique(games["day"]).tolist()
+        for game in _forecast(timeline, games.compress(games["day"] == at))
+    ]
+
+
+def slate_rows(history: History, day: int, team: int | None) -> Games:
+    """The same games in the same order, as a model reads them."""
     last = day if team is None else AFTER_ALL
     played = history.games[first_on(history.games, day) : first_on(history.games, last + 1)]
     over = {(at, frozenset(pair)) for at, *pair in played[["day", "home", "away"]].tolist()}
@@ -51,12 +60,7 @@ def slate(timeline: Timeline, day: int, team: int | None) -> list[SlateGame]:
         if day <= meeting[0] <= last and meeting not in over and team in (None, *meeting[1])
     ]
     games = np.concatenate([played if team is None else of_team(played, team), *plans])
-    games = games.take(np.lexsort((games["tipoff"], games["day"])))
-    return [
-        game
-        for at in np.unique(games["day"]).tolist()
-        for game in _forecast(timeline, games.compress(games["day"] == at))
-    ]
+    return games.take(np.lexsort((games["tipoff"], games["day"])))
 
 
 def plans_by_meeting(history: History) -> dict[Meeting, GameScheduled]:

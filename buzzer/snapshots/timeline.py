@@ -13,14 +13,16 @@ from buzzer.snapshots.shelf import Shelf
 
 CHECKPOINTS = 12
 """Enough to hold each of the last week's days, so that correcting one refolds little."""
+TABLES = 100
+"""Tables are small: enough to hold a few seasons week by week."""
 
 Kept = TypeVar("Kept")
 
 
-def _remember(recent: dict[int, Kept], day: int, value: Kept) -> Kept:
+def _remember(recent: dict[int, Kept], day: int, value: Kept, room: int) -> Kept:
     recent.pop(day, None)
     recent[day] = value
-    if len(recent) > CHECKPOINTS:
+    if len(recent) > room:
         del recent[next(iter(recent))]
     return value
 
@@ -60,7 +62,7 @@ class Timeline:
                 begin = stop
         if begin < end:
             state = self.model.state_after(state, games[begin:end], self.history)
-        return _remember(self._states, day, state)
+        return _remember(self._states, day, state, CHECKPOINTS)
 
     def table(self, day: int = AFTER_ALL) -> Table:
         """The table after that day's games; by default the live one."""
@@ -76,4 +78,4 @@ class Timeline:
         teams = len(self.history.teams)
         if len(table.rating) < teams:
             table = Table._make(c if c is None else padded(c, teams, np.nan) for c in table)
-        return _remember(self._tables, day, table)
+        return _remember(self._tables, day, table, TABLES)

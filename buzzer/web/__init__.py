@@ -1,1 +1,1 @@
-"""The dashboard and HTTP API."""
+"""The HTTP API and the dashboard: a thin front on `buzzer.api`."""

@@ -1,0 +1,3 @@
+"""The routes of the HTTP API, one family a module."""
+
+LEAGUE = "/api/leagues/{league}"
