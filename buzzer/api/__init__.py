@@ -5,6 +5,7 @@ methods that need them, so that a glance at the live table stays quick.
 """
 
 from buzzer.api.calendar import CalendarVerbs
+from buzzer.api.compare import CompareVerbs
 from buzzer.api.feed import FeedVerbs
 from buzzer.api.fetching import FetchVerbs
 from buzzer.api.files import FileVerbs
@@ -15,8 +16,10 @@ from buzzer.api.models import ModelVerbs
 from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
 from buzzer.api.slate import SlateVerbs
+from buzzer.api.snapshots import SnapshotVerbs
 from buzzer.api.teams import TeamVerbs
 from buzzer.api.trends import TrendVerbs
+from buzzer.api.tune import TuneVerbs
 from buzzer.api.upkeep import UpkeepVerbs
 from buzzer.events.errors import (
     BuzzerError,
@@ -51,6 +54,9 @@ class League(
     ImportVerbs,
     FeedVerbs,
     ReplayVerbs,
+    SnapshotVerbs,
+    CompareVerbs,
+    TuneVerbs,
     ModelVerbs,
     CalendarVerbs,
     TrendVerbs,

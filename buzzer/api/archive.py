@@ -35,8 +35,9 @@ class ArchiveCore(LeagueCore):
         live = {name: timeline.model for name, timeline in state.timelines.items()}
 
         def shelved(model: Model[Any], after: int, day: int) -> Checkpoint | None:
-            """The live snapshots serve the live parameters, while the league has not moved."""
-            if model.name not in live or live[model.name].parameters != model.parameters:
+            """Live snapshots serve the live parameters, while the league is open and unmoved."""
+            twin = live.get(model.name)
+            if not (twin and twin.parameters == model.parameters and self._store):
                 return None
             with self._state() as now:
                 shelf = now.timelines[model.name].shelf if now.progress == moment else None

@@ -10,7 +10,7 @@ import msgspec
 
 from buzzer.api.archive import ArchiveCore
 from buzzer.api.importing import Outcome
-from buzzer.engine.models import DEFAULT_TRACKED, create_model, model_class, model_names
+from buzzer.engine.models import DEFAULT_TRACKED, MODELS, create_model, model_class, model_names
 from buzzer.events.errors import InputError, NotFoundError
 from buzzer.streams.feed import records_after
 
@@ -88,7 +88,11 @@ class ModelVerbs(ArchiveCore):
         """Keep a model live in the tables and the feed. Parameters that are not given stay as
         they are live, or else take their defaults."""
         model, values = model.lower(), {**(parameters or {}), **values}
-        create_model(model, self.name, values)  # a mistake must not create the store
+        wanted = create_model(model, self.name, values)  # a mistake must not create the store
+        if model not in MODELS and self.path.exists() and (broken := self._broken_rules(wanted)):
+            raise InputError(
+                f"{model} breaks the contract of a model, so it is not tracked:", broken
+            )
         with self._writing() as state:
             live = self._live_parameters(state.store).get(model, {})
             return self._go_live(state, create_model(model, self.name, live | values))
@@ -128,6 +132,18 @@ class ModelVerbs(ArchiveCore):
                     f"{name} has no promotion left to roll back; see `buzzer models history`"
                 )
             return self._go_live(state, create_model(name, self.name, values))
+
+    def check_model(self, model: str) -> list[str]:
+        """The rules that a model breaks on this league's last two seasons, such as not looking
+        ahead. A plug-in is checked before it is tracked."""
+        return self._broken_rules(self._archive(model)[1])
+
+    def _broken_rules(self, model: Model[Any]) -> list[str]:
+        from buzzer.engine.contract import broken_rules
+
+        with self._state() as state:
+            history = state.history.copy()
+        return broken_rules(model, history) if len(history.games) else []
 
     def _live_parameters(self, store: Store) -> dict[str, dict[str, Any]]:
         """By tracked model. A log that has no event yet counts those that it will start with."""

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from buzzer.api.archive import ArchiveCore
 from buzzer.api.dates import DateLike, as_date
+from buzzer.api.snapshots import SnapshotVerbs
 from buzzer.engine.seasons import SeasonsLike
 from buzzer.engine.seasons import spans as spans
-from buzzer.events.days import day_of
+from buzzer.events.days import BEFORE_ALL, date_of, day_of
+from buzzer.events.errors import InputError
 
 if TYPE_CHECKING:
     from buzzer.engine.backtest import Backtest, Branch
@@ -26,7 +27,7 @@ class _Setup(NamedTuple):
     branch: Branch | None
 
 
-class ReplayVerbs(ArchiveCore):
+class ReplayVerbs(SnapshotVerbs):
     def seasons(self) -> list[int]:
         """Those that have games, oldest first."""
         with self._state() as state:
@@ -87,6 +88,12 @@ class ReplayVerbs(ArchiveCore):
         from buzzer.engine.backtest import Branch
         from buzzer.snapshots.replay import varied
 
-        archive, base = self._archive(model)
-        branch = None if since is None else Branch(day_of(as_date(since)), varied(base, {}))
-        return _Setup(archive, archive.backtest(seasons, frozen), base, branch)
+        if snapshot is None:
+            (archive, base), start = self._archive(model), BEFORE_ALL
+        else:
+            archive, base, start = self._resume(snapshot, model)
+        turn = start if since is None else day_of(as_date(since))
+        if turn < start:
+            raise InputError(f"from {snapshot}, parameters can change on {date_of(start)} or later")
+        branch = Branch(turn, varied(base, {})) if turn > BEFORE_ALL else None
+        return _Setup(archive, archive.backtest(seasons, frozen, start), base, branch)

@@ -27,6 +27,10 @@ COMMANDS = {
     },
     "Study": {
         "replay": "replay:replay",
+        "sweep": "tune:sweep",
+        "compare": "compare:compare",
+        "tune": "tune:tune",
+        "snapshots": "snapshots:snapshots",
         "models": "models:models",
     },
     "Mend": {

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from buzzer.api import League
+from buzzer.api import InputError, League
 from buzzer.cli.options import format_option, with_league
 from buzzer.cli.output import Column, note, say, show, show_outcome, show_table
 from buzzer.cli.replay import settings_text
-from buzzer.cli.settings import set_option
+from buzzer.cli.settings import ListsByDefault, set_option
 
 
 def _plain(value: Any) -> str | None:
@@ -25,16 +25,7 @@ _PARAMETER_COLUMNS = [
 ]
 
 
-class _ListsByDefault(click.Group):
-    """`buzzer models --format json` is `buzzer models list --format json`."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
-            args = ["list", *args]
-        return super().parse_args(ctx, args)
-
-
-@click.group(cls=_ListsByDefault)
+@click.group(cls=ListsByDefault)
 def models() -> None:
     """List models and their parameters; track, promote or roll back."""
 
@@ -115,7 +106,19 @@ def history(league: League, model: str | None, form: str) -> None:
         if now is None or before is None:
             texts[change.position] = "untracked" if now is None else "tracked"
         else:
-            texts[change.position] = settings_text({n: now[n] for n in now if now[n] != before[n]})
+            texts[change.position] = settings_text(
+                {n: now[n] for n in now if now[n] != before.get(n)}
+            )
         last[change.model] = now
     what = Column("Change", lambda change: texts[change.position])
     show(changes, form, [Column("Position", "position", "d"), Column("Model", "model"), what])
+
+
+@models.command()
+@click.argument("model")
+@with_league
+def check(league: League, model: str) -> None:
+    """Test a model, such as your own, against the contract: above all, no looking ahead."""
+    if broken := league.check_model(model):
+        raise InputError(f"{model} breaks the contract of a model:", broken)
+    say(f"{model} keeps the contract on this league's last two seasons.")

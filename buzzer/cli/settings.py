@@ -3,6 +3,15 @@
 import click
 
 
+class ListsByDefault(click.Group):
+    """`buzzer models --format json` is `buzzer models list --format json`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names):
+            args = ["list", *args]
+        return super().parse_args(ctx, args)
+
+
 def _pairs(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
     values: dict[str, str] = {}
     for text in texts:

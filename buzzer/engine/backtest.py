@@ -95,6 +95,9 @@ class Past:
         reached = self.advance(model, start, day)
         return self.keep(model, reached) if keep else reached
 
+    def holds(self, model: Model[Any], day: int) -> bool:
+        return (model.identity, day) in self._kept
+
     def keep(self, model: Model[Any], checkpoint: Checkpoint) -> Checkpoint:
         if len(self._kept) >= CHECKPOINTS_KEPT:
             self._kept.clear()
@@ -132,6 +135,12 @@ class Backtest:
         self.actual: Margins = margins if frozen else margins * scored
         """Their home margins, with 0 for a game that is not scored."""
         self.seasons: list[int] = np.unique(games["season"][scored]).tolist()
+
+    def scored(self) -> Games:
+        return self.games.take(np.flatnonzero(self.actual))
+
+    def of_scored(self, forecasts: Forecasts) -> Forecasts:
+        return Forecasts(*(column[self.actual != 0] for column in forecasts))
 
     def forecasts(self, model: Model[Any], branch: Branch | None = None) -> Forecasts:
         return self.run(model, branch).forecasts

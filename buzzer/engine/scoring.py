@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buzzer.engine.arrays import Floats
+from buzzer.engine.arrays import Floats, Ints
 from buzzer.engine.models.base import Forecasts
 from buzzer.events.compiled import kernel
 
@@ -110,3 +110,20 @@ def calibration(probability: Floats, actual: Margins) -> Floats:
     probability, won = probability[actual != 0], actual[actual != 0] > 0
     decile = np.minimum((probability * DECILES).astype(int), DECILES - 1)
     return np.array([np.bincount(decile, w, DECILES) for w in (None, probability, won)], float).T
+
+
+def paired(differences: Floats, days: Ints) -> tuple[float, float | None, float | None]:
+    """The mean of some games' differences in a loss, and its 95% interval if there is one.
+
+    One day's forecasts rest on the same ratings, so days, not games, count as independent.
+    """
+    from scipy.special import stdtrit
+
+    mean = float(differences.mean())
+    _, day = np.unique(days, return_inverse=True)
+    excess = np.bincount(day, differences - mean)
+    if (count := len(excess)) < 2:
+        return mean, None, None
+    error = math.sqrt(count / (count - 1) * (excess**2).sum()) / len(differences)
+    half = float(stdtrit(count - 1, 0.975)) * error
+    return mean, mean - half, mean + half

@@ -32,7 +32,7 @@ class Grid:
             )
 
         def checked(name: str, value: Any) -> Any:
-            return getattr(model.create({**vars(model.parameters), name: value}).parameters, name)
+            return getattr(model.changed({name: value}).parameters, name)
 
         self.axes: dict[str, list[Any]] = {
             name: [checked(name, value) for value in values] for name, values in given.items()

@@ -19,6 +19,11 @@ def _create(db: "Database") -> None:
             " BEGIN SELECT RAISE(ABORT, 'events are never changed'); END"
         )
     db.create_table("sources", {"name": str, "record": bytes}, pk="name")
+    db.create_table(
+        "named_snapshots",
+        {"name": str, "part": str, "checksum": int, "value": bytes},
+        pk=("name", "part"),
+    )
 
     # Everything below is derived from the log.
     db.create_table(

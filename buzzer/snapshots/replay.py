@@ -10,7 +10,7 @@ import numpy as np
 from buzzer.engine.backtest import Backtest, Branch, Checkpoint, Past
 from buzzer.engine.models import create_model
 from buzzer.engine.models.base import Forecasts, Model
-from buzzer.engine.scoring import DECILES, calibration, score
+from buzzer.engine.scoring import DECILES, Margins, calibration, score
 from buzzer.engine.seasons import SeasonsLike, chosen_seasons
 from buzzer.engine.standings import standings
 from buzzer.events.days import BEFORE_ALL
@@ -74,6 +74,7 @@ class Archive:
     def __init__(self, league: str, past: Past, live: Mapping[str, Model[Any]]) -> None:
         self.league = league
         self.past = past
+        self.tracked = list(live)
         self._live = dict(live)
         self._backtests: dict[object, Backtest] = {}
 
@@ -96,11 +97,11 @@ def varied(model: Model[Any], values: Mapping[str, Any]) -> Model[Any]:
     """The model as a backtest runs it, with some parameters changed."""
     if not values and not model.backtest_parameters:
         return model
-    return model.create({**vars(model.parameters), **model.backtest_parameters, **values})
+    return model.changed({**model.backtest_parameters, **values})
 
 
-def deciles(forecasts: Forecasts, backtest: Backtest) -> list[Decile]:
-    table = calibration(forecasts.probability, backtest.actual).tolist()
+def deciles(forecasts: Forecasts, actual: Margins) -> list[Decile]:
+    table = calibration(forecasts.probability, actual).tolist()
     return [
         Decile(at / DECILES, (at + 1) / DECILES, int(games), forecast / games, wins / games)
         for at, (games, forecast, wins) in enumerate(table)
@@ -133,8 +134,7 @@ class Replay:
 
     def arrays(self) -> tuple[Games, Forecasts]:
         """The scored games as rows of a numpy array, and their forecasts."""
-        at = np.flatnonzero(self._backtest.actual)
-        return self._backtest.games.take(at), Forecasts(*(c[at] for c in self._forecasts))
+        return self._backtest.scored(), self._backtest.of_scored(self._forecasts)
 
     def forecasts(self) -> list[GameForecast]:
         games, forecasts = self.arrays()
@@ -146,7 +146,7 @@ class Replay:
 
     def calibration(self) -> list[Decile]:
         """Deciles without a game are left out."""
-        return deciles(self._forecasts, self._backtest)
+        return deciles(self._forecasts, self._backtest.actual)
 
     def by(self, what: str) -> list[Group]:
         """The scores by "season", "month" or "stage"."""

@@ -21,12 +21,21 @@ DEFAULT_TRACKED = ("elo", "elastic", "kalman")
 
 
 def model_names() -> list[str]:
-    return list(MODELS)
+    from buzzer.engine.models.plugins import plugins
+
+    return [*MODELS, *plugins()]
 
 
 def model_class(name: str) -> "type[Model[Any]]":
     if name not in MODELS:
-        raise NotFoundError(f"unknown model {name!r:.60}; choose from {', '.join(model_names())}")
+        from buzzer.engine.models.plugins import plugins
+
+        if plugin := plugins().get(name):
+            return plugin
+        raise NotFoundError(
+            f"unknown model {name!r:.60}; choose from {', '.join(model_names())}"
+            " (BUZZER_MODELS adds your own)"
+        )
     module, _, attribute = MODELS[name].partition(":")
     found: type[Model[Any]] = getattr(import_module(module), attribute)
     return found

@@ -118,6 +118,10 @@ class Model(ABC, Generic[P]):
             )
             raise InputError(f"{cls.name}: {error}{ranges}") from None
 
+    def changed(self, values: Mapping[str, Any]) -> Self:
+        """The same model with some other parameters."""
+        return self.create({**vars(self.parameters), **values})
+
     @property
     def identity(self) -> str:
         """Equal for two models only if they give the same ratings and forecasts."""

@@ -36,6 +36,7 @@ class ElasticParameters(LadderParameters):
     decay: float = Field(0.123, ge=0, le=1, description="The step's decay per game played.")
     scale: float = Field(5.2, ge=0.1, le=30, description="Points of margin per logit of result.")
     home_edge: float = Field(65.0, ge=0, le=400, description="Home advantage in rating points.")
+    points_per_margin: float = Field(22.3, ge=5, le=60, description="Rating points a margin point.")
     three_shrink: float = Field(0.327, ge=0, le=1, description="Share of 3-point luck removed.")
     free_throw_shrink: float = Field(0.728, ge=0, le=1, description="Likewise for free throws.")
     league_3p: float = Field(0.34, ge=0, le=1, description="The average 3-point rate.")
@@ -109,7 +110,6 @@ class Elastic(Ladder[ElasticParameters]):
 
     name = "elastic"
     parameter_type = ElasticParameters
-    points_per_margin = 22.3
 
     @property
     def sharpness(self) -> float:

@@ -19,6 +19,7 @@ from buzzer.events.layout import Games
 class EloParameters(LadderParameters):
     k: float = Field(64.0, ge=0, le=400, description="The most that one game can move a rating.")
     home_edge: float = Field(150.0, ge=0, le=400, description="Home advantage in rating points.")
+    points_per_margin: float = Field(28.0, ge=5, le=60, description="Rating points a margin point.")
 
 
 def _wins(games: Games, history: History) -> Floats:
@@ -30,7 +31,6 @@ class Elo(Ladder[EloParameters]):
 
     name = "elo"
     parameter_type = EloParameters
-    points_per_margin = 28.0
 
     def results(self, stretch: Stretch) -> Floats:
         return stretch.prepared(_wins)

@@ -5,7 +5,7 @@ R_home += K_home * (S - E), R_away -= K_away * (S - E). Each model gives its own
 
 import math
 from abc import abstractmethod
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,6 +112,7 @@ def _forecasts(lead: Floats, logit_per_point: float, points_per_margin: float) -
 
 class LadderParameters(Parameters):
     home_edge: float
+    points_per_margin: float
 
 
 P = TypeVar("P", bound=LadderParameters)
@@ -120,8 +121,10 @@ P = TypeVar("P", bound=LadderParameters)
 class Ladder(Model[P]):
     pairwise = True
     first_rating = START
-    points_per_margin: ClassVar[float]
-    """Rating points that make one point of margin."""
+
+    @property
+    def points_per_margin(self) -> float:
+        return self.parameters.points_per_margin
 
     @property
     def sharpness(self) -> float:
