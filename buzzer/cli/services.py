@@ -3,6 +3,7 @@
 import datetime as dt
 import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -100,13 +101,16 @@ def follow(league: League, sources: tuple[str, ...], form: str | None, **options
         if not poll.skipped or poll.source not in told:
             told[poll.source] = set(notes)
 
-    # Every write is one transaction, so the poller may be ended at any point.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    def leave(*_: object) -> None:
+        """Every write is one transaction, so the poller may be ended at any point."""
+        stop.set()
+        sys.exit(0)
+
+    stop = threading.Event()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, leave)
     names = [name.strip() for text in sources for name in text.split(",")]
-    try:
-        polls = league.follow(names, on_poll=report, **options)
-    except KeyboardInterrupt:
-        return
+    polls = league.follow(names, on_poll=report, stop=stop, **options)
     if failed := [poll.source for poll in polls if poll.health.error]:
         raise SourceError(f"data from {' and '.join(failed)} is stale")
 

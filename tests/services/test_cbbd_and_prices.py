@@ -138,5 +138,5 @@ def test_a_markets_changed_keys_are_an_error(service, poll, planned, key):
 
 
 def test_a_cursor_that_never_moves_is_an_error(service, poll):
-    service.fail(json.dumps({"events": [{"markets": []}], "next_cursor": "a"}).encode())
+    service.fail(json.dumps({"events": [{"markets": []}], "next_cursor": "2"}).encode())
     assert "do not come to an end" in poll("polymarket").health.error

@@ -153,6 +153,16 @@ def test_a_summary_that_lags_behind_the_final_is_not_used(service, league, poll)
     assert boxes(league) == [expected_box(game)]
 
 
+def test_a_corrected_box_score_is_asked_for_until_it_arrives(service, league, poll):
+    service.games = [game := Game()]
+    poll()
+    game.score = (78, 65)
+    service.fail(500, "/summary", times=4)
+    assert poll().corrected == 1
+    poll()
+    assert boxes(league) == [expected_box(game)]
+
+
 def test_one_impossible_final_is_a_warning_and_the_others_count(service, poll):
     service.games = [Game(score=(70, 70)), Game(CEDAR, DOGWOOD)]
     found = poll()

@@ -79,7 +79,7 @@ def test_an_older_scoreboard_takes_no_final_back(league, tmp_path):
         assert results(league) == [(TODAY, "Alder", "Birch", 75, 65)]
 
 
-def test_of_two_saved_finals_the_later_file_counts(league, tmp_path):
+def test_a_saved_summary_overrules_a_scoreboard(league, tmp_path):
     first = saved(tmp_path, "first", responses.scoreboard([game := Game()]))
     second = saved(tmp_path, "second", responses.summary(replace(game, score=(74, 67))))
     league.import_files(first, second)

@@ -47,9 +47,14 @@ class Cbbd(Source):
 
         known = {ref.id for ref in errand.history.teams.linked()}
         if any(side.id not in known for game in listed for side in game.sides):
-            with errand.attempt(*errand.days):
+            # Until it is linked, a school that ESPN spells otherwise would have its games twice.
+            try:
                 teams = self.client.json("/teams", list[Team])
                 reading.events[:0] = cbbd_format.espn_links(teams, listed, errand.history.teams)
+            except SourceError as error:
+                if error.status != 404:
+                    raise
+                reading.warnings.append("there is no list of teams, so they are matched by name")
         return reading
 
     def _pages(self, path: str, shape: type[list[Row]], first: dt.date, last: dt.date) -> list[Row]:

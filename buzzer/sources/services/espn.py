@@ -3,12 +3,14 @@
 import datetime as dt
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
+from typing import Any
 
 from buzzer.events.base import Event
 from buzzer.events.errors import InputError, SourceError
 from buzzer.events.history import History
 from buzzer.events.layout import UNKNOWN
-from buzzer.events.rules import BOX
+from buzzer.events.rules import BOX, SIDES
 from buzzer.events.schedule import GameScheduled
 from buzzer.sources.reading import Reading
 from buzzer.sources.services.espn_format import Scoreboard, Summary, read_events
@@ -65,56 +67,64 @@ class Espn(Source):
                     raise SourceError(f"the scoreboard of {day} is cut off at {PAGE} games")
 
     def _add_boxes(self, finals: list[Listing], errand: Errand) -> None:
-        def add_box(game: Listing) -> None:
-            if errand.given_up:
-                errand.missed.add(game.date)
-                return
-            with errand.attempt(game.date):
-                version = _version(game)
-                try:
-                    self.client.json("/summary", Summary, event=game.id).fill(game)
-                except InputError as error:
-                    raise SourceError(f"the summary of game {game.id:.40}: {error}") from None
-                except SourceError as error:
-                    if error.status != 404:  # some games never get a summary
-                        raise
-                self._asked[version] = errand.now
-
         self._asked = {game: at for game, at in self._asked.items() if errand.now - at < ASK_AGAIN}
         wanted = []
         for game in reversed(finals):
-            if _has_box(game, errand.history):
+            report = _boxed_report(game, errand.history)
+            if report is None:
+                if _version(game) not in self._asked:
+                    wanted.append(game)
+            elif _agrees(game, report, errand.history):
                 # Its leaders came with that box, and sources break their ties differently.
                 game.home.leaders = game.away.leaders = {}
-            elif _version(game) not in self._asked or _has_box(game, errand.history, same=False):
+            else:
+                # Half of a corrected box score would agree, and the other half never be asked for.
+                game.home.box = game.away.box = {}
                 wanted.append(game)
         with ThreadPoolExecutor(SUMMARIES_AT_ONCE) as pool:
-            for done, _ in enumerate(pool.map(add_box, wanted), 1):
+            for done, _ in enumerate(pool.map(self._add_box, wanted, repeat(errand)), 1):
                 errand.on_progress("Reading box scores", done, len(wanted))
+
+    def _add_box(self, game: Listing, errand: Errand) -> None:
+        if errand.given_up:
+            errand.missed.add(game.date)
+            return
+        version = _version(game)
+        with errand.attempt(game.date):
+            try:
+                if not self.client.json("/summary", Summary, event=game.id).fill(game):
+                    return
+            except InputError as error:
+                raise SourceError(f"the summary of game {game.id:.40}: {error}") from None
+            except SourceError as error:
+                if error.status != 404:  # some games never get a summary
+                    raise
+            self._asked[version] = errand.now
 
 
 def _version(game: Listing) -> object:
     return game.id, *((side.id, side.score, *side.box.values()) for side in game.sides)
 
 
-def _has_box(game: Listing, history: History, *, same: bool = True) -> bool:
-    """Whether the league has a whole box score that agrees with the scoreboard.
+def _boxed_report(game: Listing, history: History) -> Any:
+    """The league's report of the game, if it has a whole box score.
 
     sportsdataverse copies ESPN, ids and all, so its box scores are as good.
     """
-    report = history.report("espn", game.id)
-    if report is None or (report["box"] == UNKNOWN).all():
-        report = history.report("sportsdataverse", game.id)
-    if report is None or (report["box"] == UNKNOWN).any():
-        return False
-    teams = history.teams.grouping.team_of[[report["home"], report["away"]]].tolist()
-    for side in game.sides if same else ():
-        if (team := history.teams.find(*side.ref)) not in teams:
-            return False
-        at = teams.index(team)
+    for source in ("espn", "sportsdataverse"):
+        report = history.report(source, game.id)
+        if report is not None and (report["box"] != UNKNOWN).all():
+            return report
+    return None
+
+
+def _agrees(game: Listing, report: Any, history: History) -> bool:
+    """Whether the scoreboard's scores and shooting are those of a report."""
+    listed = {history.teams.find(*side.ref): side for side in game.sides}
+    for at, name in enumerate(SIDES):
+        side = listed.get(history.teams.grouping.team_of[report[name]])
         known = dict(zip(BOX, report["box"][at].tolist(), strict=True))
-        score = report[("home_score", "away_score")[at]]
-        if score != side.score or not side.box.items() <= known.items():
+        if not side or side.score != report[f"{name}_score"] or side.box.items() - known.items():
             return False
     return True
 
@@ -127,7 +137,13 @@ def _vanished(day: dt.date, games: list[Listing], history: History) -> list[Even
         for fact in history.facts.of(GameScheduled)
         if fact.source == source
     }
-    expected = [fact for fact in planned.values() if fact.date == day and not fact.called_off]
+    expected = [
+        fact
+        for fact in planned.values()
+        if fact.date == day and not fact.called_off
+        # The lesser tournaments may be in none of the groups that we ask for.
+        if fact.source == "espn" or fact.stage != "other_postseason"
+    ]
     listed = {game.id for game in games}
     gone = [fact for fact in expected if fact.game_id not in listed]
     if len(gone) > max(MAY_VANISH, len(expected) / 2):

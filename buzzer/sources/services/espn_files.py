@@ -10,7 +10,7 @@ from buzzer.events.errors import InputError
 from buzzer.sources.documents import Document
 from buzzer.sources.reading import Reading, Settings
 from buzzer.sources.services.espn_format import Summary, Team, read_events, sport_in
-from buzzer.sources.services.listing import Listing, distinct, full_name_alias, read_listings
+from buzzer.sources.services.listing import Listing, Status, full_name_alias, read_listings
 from buzzer.sources.services.saved import for_league, shaped
 
 
@@ -44,7 +44,7 @@ def recognises(document: Document) -> bool:
 
 def read(documents: Sequence[Document], settings: Settings) -> Reading:
     reading = Reading()
-    games: dict[str, Listing] = {}
+    games: list[Listing] = []
     summaries = []
     for document in for_league(documents, _sport, settings.league, reading):
         if "boxscore" in document.json:
@@ -52,19 +52,18 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
         elif "sports" in document.json:
             reading.events += _aliases(shaped(document, _TeamList))
         else:
-            listed, problems = read_events(shaped(document, _Scoreboard).events, document.name)
+            found, problems = read_events(shaped(document, _Scoreboard).events, document.name)
+            games += found
             reading.problems += problems
-            games = {game.id: game for game in distinct([*games.values(), *listed])}
+    listed = {game.id: game for game in games if game.status is Status.FINAL}
     for name, summary in summaries:
         try:
             game = summary.listing(name)
         except InputError as error:
             raise InputError(f"{name} cannot be read: {error}") from None
-        if game and (known := games.get(game.id)) and known.status is game.status:
-            summary.fill(known)
-        elif game:
-            games[f"{game.id} in {name}"] = game
-    reading += read_listings("espn", games.values(), settings.history())
+        if game and not (game.id in listed and summary.fill(listed[game.id])):
+            games.append(game)
+    reading += read_listings("espn", games, settings.history())
     return reading
 
 

@@ -3,6 +3,7 @@ change of format is an error and never a quiet night."""
 
 import datetime as dt
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -258,21 +259,22 @@ class Summary(_Shape, frozen=True):
             self.fill(game)
         return game
 
-    def fill(self, game: Listing) -> None:
-        """Add the whole box score, unless the summary lags behind the final."""
+    def fill(self, game: Listing) -> bool:
+        """Add the whole box score, or say False if the summary does not show this final."""
         sides = {side.id: side for side in game.sides}
         stated = self.header and _listing(self.header, game.place)
         if stated and (
             stated.status is not Status.FINAL
             or {s.id: s.score for s in stated.sides} != {s.id: s.score for s in game.sides}
         ):
-            return
+            return False
         for lines in self.boxscore.teams:
             if side := sides.get(f"espn:{lines.team.id}"):
                 side.box = {**side.box, **lines.box()}
         for lines in self.leaders:
             if side := sides.get(f"espn:{lines.team.id}"):
                 side.leaders = side.leaders or lines.best()
+        return True
 
 
 class Scoreboard(_Shape, frozen=True):
@@ -323,8 +325,9 @@ def _listing(
     periods = state.period or len(home.linescores)
     listing.overtimes = overtimes_in(periods, (form or game.format).regulation.periods)
     if status is Status.SCHEDULED and game.odds:
-        odds = msgspec.convert(game.odds[0], _Odds | None, strict=False)
-        listing.market_margin = odds.margin(home.team.id, away.team.id) if odds else None
+        with suppress(msgspec.ValidationError):  # a line that is off the board is not a number
+            odds = msgspec.convert(game.odds[0], _Odds, strict=False)
+            listing.market_margin = odds.margin(home.team.id, away.team.id)
     return listing
 
 
