@@ -30,6 +30,8 @@ class TuneVerbs(ArchiveCore):
         metric: str = "log_loss",
         holdout: int | None = None,
         trials: int | None = None,
+        method: str | None = None,
+        line_share: float = 0.0,
         frozen: bool = False,
         plot: str | os.PathLike[str] | None = None,
     ) -> Tuning:
@@ -38,18 +40,25 @@ class TuneVerbs(ArchiveCore):
         Each of the last `holdout` seasons (by default 3, and at most half) is scored with values
         chosen on the seasons before it. `parameters` are held fixed. `trials` limits the replays
         of each search. `plot` is a file for the calibration curve and the loss surface.
+        `method` is "search", or "least-squares", the default for more than 20 parameters. That fits
+        margins and chances together, to results moved `line_share` of the way to the betting line.
         Nothing changes until `promote`.
         """
+        from buzzer.engine.least_squares import LeastSquares
         from buzzer.engine.scoring import LOSSES
-        from buzzer.engine.search import GridChooser, JointSearch, searchable
+        from buzzer.engine.search import MOST_SEARCHED, GridChooser, JointSearch, searchable
         from buzzer.engine.sweep import Grid
         from buzzer.snapshots.replay import varied
         from buzzer.snapshots.tuning import walk_forward
 
         if metric not in LOSSES:
             raise InputError(f"cannot tune for {metric!r:.40}; choose from {', '.join(LOSSES)}")
-        if grid and (search or trials):
-            raise InputError("a grid tries every set: it takes no --search or --trials")
+        if method not in (None, *(methods := (JointSearch.method, LeastSquares.method))):
+            raise InputError(f"no method is called {method!r:.40}; choose {' or '.join(methods)}")
+        if grid and (search or trials or method or line_share):
+            raise InputError(
+                "a grid tries every set: it takes no --search, --trials, --method or --line-share"
+            )
         search, fixed = [search] if isinstance(search, str) else search, dict(parameters or {})
         if both := [name for name in fixed if name in (grid or search)]:
             raise InputError(f"{both[0]!r:.60} cannot be both fixed and tuned")
@@ -64,7 +73,15 @@ class TuneVerbs(ArchiveCore):
             chooser = GridChooser(base, metric, Grid(base, grid))
         else:
             names = search or [name for name in searchable(base) if name not in fixed]
-            chooser = JointSearch(base, metric, names, trials)
+            many = len(names) > MOST_SEARCHED and not trials
+            if method == LeastSquares.method or (method is None and (many or line_share)):
+                if trials:
+                    raise InputError("least squares stops when it has settled: give no --trials")
+                chooser = LeastSquares(base, metric, names, line_share)
+            elif line_share:
+                raise InputError("--line-share needs --method least-squares")
+            else:
+                chooser = JointSearch(base, metric, names, trials)
         if seasons is None and len(archive.past.seasons) > 2:
             seasons = archive.past.seasons[1:]  # in the first, every model starts from nothing
 

@@ -82,6 +82,14 @@ def sweep(
     "--holdout", type=int, metavar="N", help="Report on the last N seasons; by default 3."
 )
 @click.option("--trials", type=int, metavar="N", help="The most replays for each search.")
+@click.option("--method", help="search, or least-squares: the default beyond 20 parameters.")
+@click.option(
+    "--line-share",
+    type=float,
+    default=0.0,
+    metavar="0-1",
+    help="Fit to results moved this far towards the betting line.",
+)
 @click.option(
     "--plot", type=OutputFile, help="Draw calibration and the loss surface: PNG, SVG, PDF."
 )

@@ -77,17 +77,11 @@ class JointSearch:
         self, model: Model[Any], metric: str, names: Sequence[str], trials: int | None
     ) -> None:
         self._model, self._metric, self._names = model, metric, list(dict.fromkeys(names))
-        known = searchable(model)
-        if not names:
-            raise InputError(f"{model.name} has no bounded number left to search: give a --grid")
-        if unknown := [name for name in names if name not in known]:
-            raise InputError(
-                f"cannot search {model.name}'s {unknown[0]!r:.60}; choose from {', '.join(known)}"
-            )
+        check_searchable(model, names)
         if len(self._names) > MOST_SEARCHED:
             raise LimitError(
                 f"a search takes up to {MOST_SEARCHED} parameters at once;"
-                f" choose with --search from {', '.join(known)}"
+                " choose some with --search, or use --method least-squares"
             )
         self._trials = TRIALS_PER_PARAMETER * len(self._names) if trials is None else trials
         least = 2 * len(self._names) + 2
@@ -168,3 +162,13 @@ def searchable(model: Model[Any]) -> list[str]:
         for name, field in kind.model_fields.items()
         if field.annotation is float and None not in kind.bounds(name)
     ]
+
+
+def check_searchable(model: Model[Any], names: Sequence[str]) -> None:
+    known = searchable(model)
+    if not names:
+        raise InputError(f"{model.name} has no bounded number left to search: give a --grid")
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(
+            f"cannot search {model.name}'s {unknown[0]!r:.60}; choose from {', '.join(known)}"
+        )
