@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from buzzer.api.core import LeagueCore
-from buzzer.api.newcomers import NEAR_NAMES_FOR, NewTeam, Unmatched, new_teams, newcomers, unmatched
+from buzzer.api.newcomers import (
+    NEAR_NAMES_FOR,
+    NewTeam,
+    Unmatched,
+    misdated,
+    new_teams,
+    newcomers,
+    unmatched,
+)
 from buzzer.events.errors import InputError
 from buzzer.events.log import SqliteLog
 from buzzer.events.names import near_names
@@ -87,6 +95,7 @@ class ImportVerbs(LeagueCore):
                 found = preview(state.history, [*events, *joined])
             teams = new_teams(state.history, found.after)
             doubles = [] if live else unmatched(found.after, newcomers(state.history, found.after))
+            warnings = [] if live else misdated(state.history, found.after)
             payloads = []
             if found.news and not dry_run:
                 found.news += locate_new(found.after, cities_in(found.after, found.news))
@@ -94,10 +103,11 @@ class ImportVerbs(LeagueCore):
                     list(map(stamped, found.news)) if live else batch_payloads(found.news, cause)
                 )
                 self._append(payloads)
-            warnings = _box_warning(found.boxes_off) + _price_warnings(found.after, found.news)
+            warnings += _box_warning(found.boxes_off) + _price_warnings(found.after, found.news)
             warnings += [
                 f"{alias.team} was taken as {alias.into}, since they have the same games;"
-                f" `buzzer teams separate {shlex.quote(alias.team)}` undoes that"
+                f" `buzzer teams separate --league {self.name} {shlex.quote(alias.team)}`"
+                " undoes that"
                 for alias in joined
             ]
             if found.repeated:

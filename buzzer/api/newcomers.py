@@ -49,11 +49,18 @@ def new_teams(before: History, after: History) -> list[NewTeam]:
         return [NewTeam(names[team], []) for team in new]
     schedules, near = Schedules(after), {}
     # A top-division school under a second name matters most, and has the most games.
-    for team in sorted(new, key=schedules.games_of, reverse=True)[:NEAR_NAMES_FOR]:
-        alike = near_names(names[team], known)
-        leavers = [names[other] for other in schedules.stand_ins(team, known.values())]
-        likeness = {name: SequenceMatcher(None, names[team], name).ratio() for name in leavers}
-        likely = dict.fromkeys([*sorted(likeness, key=lambda name: -likeness[name]), *alike])
+    looked_up = sorted(new, key=schedules.games_of, reverse=True)[:NEAR_NAMES_FOR]
+    likeness = {
+        (team, other): SequenceMatcher(None, names[team], names[other]).ratio()
+        for team in looked_up
+        for other in schedules.stand_ins(team, known.values())
+    }
+    heirs: dict[int, int] = {}
+    for team, other in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        heirs.setdefault(other, team)
+    for team in looked_up:
+        replaced = [names[other] for other, heir in heirs.items() if heir == team]
+        likely = dict.fromkeys([*replaced, *near_names(names[team], known)])
         near[team] = [name for name in likely if schedules.may_be_one(team, known[name])][:3]
     return [NewTeam(names[team], near.pop(team, [])) for team in dict.fromkeys([*near, *new])]
 
@@ -66,3 +73,27 @@ def unmatched(history: History, new: Collection[int] = ()) -> list[Unmatched]:
         gives, keeps = ordered(history, double, new)
         found.append(Unmatched(names[gives], names[keeps], double.games))
     return found
+
+
+def misdated(before: History, after: History) -> list[str]:
+    """A warning for each game that now seems to count on two days, and did not before."""
+    from buzzer.events.days import date_of
+    from buzzer.events.doubles import Schedules
+
+    def described(history: History) -> set[tuple[str, ...]]:
+        games, names = history.games, history.teams.names
+        return {
+            (
+                *(names[games[side][first]] for side in ("home", "away")),
+                *(str(date_of(games["day"][at])) for at in (first, second)),
+            )
+            for first, second in (
+                Schedules(history).misdated() if history.sources.texts[2:] else ()
+            )
+        }
+
+    return [
+        f"two sources give {home} and {away} the same score, on {first} and on {second}."
+        " If that is one game, `buzzer game void` the wrong day's"
+        for home, away, first, second in sorted(described(after) - described(before))
+    ]

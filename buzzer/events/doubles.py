@@ -16,6 +16,7 @@ from buzzer.events.history import History
 
 PROOF = 5
 """Doubled games, with different scores and from different sources, that leave no doubt."""
+MISDATED_WITHIN = 7
 
 
 class Double(NamedTuple):
@@ -42,9 +43,7 @@ class Schedules:
 
     def doubles(self) -> list[Double]:
         """Most doubled games first."""
-        keys = ((self._team << 18 | self._score) << 20) + self._day
-        order = np.argsort(keys)
-        gaps = np.diff(keys[order])
+        order, gaps = self._by_score
         close = np.flatnonzero(gaps <= 1)
         first, second = order[close], order[close + 1]
         across = self._source[first] != self._source[second]
@@ -62,6 +61,18 @@ class Schedules:
             if self.may_be_one(one, other, doubled=len(seen))
         ]
         return sorted(found, key=lambda double: -double.games)
+
+    def misdated(self) -> list[tuple[int, int]]:
+        """Pairs of games with the same teams and score that two sources put a few days apart.
+
+        They count as two, since only reports a day apart are matched.
+        """
+        order, gaps = self._by_score
+        close = np.flatnonzero(gaps <= MISDATED_WITHIN)
+        first, second, count = order[close], order[close + 1], len(self._games)
+        kept = (self._opponent[first] == self._opponent[second]) & (first < count)
+        kept &= self._source[first] != self._source[second]
+        return list(zip(first[kept].tolist(), (second[kept] % count).tolist(), strict=True))
 
     def games_of(self, team: int) -> int:
         return len(self._rows(team))
@@ -91,6 +102,13 @@ class Schedules:
     def _rows(self, team: int) -> NDArray[np.intp]:
         order, teams = self._by_team
         return order[np.searchsorted(teams, team) : np.searchsorted(teams, team + 1)]
+
+    @cached_property
+    def _by_score(self) -> tuple[NDArray[np.intp], NDArray[np.int64]]:
+        """Rows by team, score and day; and the days from each to the next, vast if those differ."""
+        keys = ((self._team << 18 | self._score) << 20) + self._day
+        order = np.argsort(keys)
+        return order, np.diff(keys[order])
 
     @cached_property
     def _ends(self) -> dict[int, list[list[int]]]:

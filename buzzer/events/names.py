@@ -5,11 +5,14 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+_PLAIN = str.maketrans("\u2018\u2019\u02bc\u2010\u2013\u2014", "'''---")
+"""Spreadsheets and phones turn a typed apostrophe or hyphen into these."""
+
 
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """The name without case, spacing or Unicode form. Empty if the name cannot be a team's."""
-    letters = "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    letters = "".join(unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN).split())
     if any(unicodedata.category(letter) == "Cc" for letter in letters):
         return ""
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")

@@ -11,11 +11,11 @@ import polars as pl
 from buzzer.events.errors import InputError
 from buzzer.events.rules import BOX, SIDES
 from buzzer.sources.calendars import EASTERN
-from buzzer.sources.cells import Cells
+from buzzer.sources.cells import Cells, as_numbers
 from buzzer.sources.documents import Document
 from buzzer.sources.reading import Reading, Settings
-from buzzer.sources.statuses import CALLED_OFF, FINAL, STATUSES
-from buzzer.sources.tables import Table, header_key
+from buzzer.sources.statuses import CALLED_OFF, FINAL, STATUSES, TO_COME
+from buzzer.sources.tables import Table
 
 SOURCE = "cbbpy"
 _INFORMATION = ("game_id", "home_team", "home_id", "home_score", "game_day", "is_neutral")
@@ -60,7 +60,7 @@ def _add_games(reading: Reading, cells: Cells, boxes: pl.DataFrame | None) -> No
         "neutral": cells.flag("is_neutral"),
         "overtimes": overtimes.set((overtimes < 0).fill_null(False), None),
         "city": cells.filled("game_loc"),
-        "market_margin": -cells.text("home_point_spread").cast(pl.Float64, strict=False),
+        "market_margin": -as_numbers(cells.text("home_point_spread")),
         "stage": _stages(cells),
     }
     for side in SIDES:
@@ -85,19 +85,20 @@ def _add_games(reading: Reading, cells: Cells, boxes: pl.DataFrame | None) -> No
 
 
 def _status(cells: Cells, columns: dict[str, pl.Series]) -> pl.Series:
-    """ESPN has many words for a game under way. Older tables have no status, and 0-0 instead."""
+    """Older tables have no status, and 0-0 for a game that was not played."""
     if not cells.table.has("game_status"):
         played = (columns["home_score"] + columns["away_score"]).fill_null(1) > 0
-        return played.replace_strict({True: FINAL, False: ""})
-    words = cells.text("game_status").fill_null("")
-    return pl.Series([STATUSES.get(header_key(word), "") for word in words], dtype=pl.String)
+        return played.replace_strict({True: FINAL, False: TO_COME})
+    return cells.choice("game_status", STATUSES, "a status such as Final", required=True).fill_null(
+        FINAL
+    )
 
 
 def _stages(cells: Cells) -> pl.Series:
     """Conference tournaments are not postseason to ESPN, and November has tournaments too."""
     note, after = cells.text("tournament").fill_null(""), cells.flag("is_postseason")
     stage = (
-        pl.when(after & note.str.contains(r"(?i)basketball championship|^ncaa"))
+        pl.when(after & note.str.contains(r"(?i)basketball\schampionship|^ncaa"))
         .then(pl.lit("ncaa_tournament"))
         .when(after)
         .then(pl.lit("other_postseason"))
@@ -113,7 +114,7 @@ def _stages(cells: Cells) -> pl.Series:
 
 def _tipoff(day: dt.date | None, time: str | None) -> dt.datetime | None:
     """CBBpy writes days and times as they are on the US Pacific coast."""
-    if day and (clock := re.fullmatch(r"(\d\d?:\d\d [AP]M) P[SD]T", time or "")):
+    if day and (clock := re.fullmatch(r"(\d\d?:\d\d\s[AP]M)\sP[SD]T", time or "")):
         with suppress(ValueError, OverflowError):
             hour = dt.datetime.strptime(clock[1], "%I:%M %p").time()
             return dt.datetime.combine(day, hour, ZoneInfo("America/Los_Angeles")).astimezone(

@@ -90,7 +90,7 @@ class Cells:
         return cells.replace(missing, None) if missing else cells
 
     def number(self, header: str | None, *, required: bool = False) -> pl.Series:
-        return self._read(header, required, _numbers, "a number")
+        return self._read(header, required, as_numbers, "a number")
 
     def whole(self, header: str | None, *, required: bool = False) -> pl.Series:
         return self._read(header, required, _wholes, "a whole number")
@@ -162,7 +162,8 @@ class Cells:
         return values
 
 
-def _numbers(cells: pl.Series) -> pl.Series:
+def as_numbers(cells: pl.Series) -> pl.Series:
+    """Null for whatever is not a finite number."""
     numbers = cells.cast(pl.Float64, strict=False)
     if numbers.null_count() > cells.null_count():
         # No figure here runs to thousands, so a comma before one or two digits is a decimal mark.
@@ -176,7 +177,7 @@ def _wholes(cells: pl.Series) -> pl.Series:
         wholes = cells.cast(pl.Int64, strict=False)
         if wholes.null_count() == cells.null_count():
             return wholes
-    numbers = _numbers(cells)
+    numbers = as_numbers(cells)
     return numbers.set((numbers != numbers.floor()).fill_null(False), None).cast(
         pl.Int64, strict=False
     )

@@ -12,19 +12,19 @@ from buzzer.sources.reading import Problem
 from buzzer.sources.tables import HEADER_WITHIN, Table, check_size, find_header, from_grid
 
 SEPARATORS = ",;\t|"
-_SAMPLE = 200_000
 
 
 def read_delimited(name: str, text: str) -> Table:
     """`text` has plain line feeds."""
-    check_size(name, text.count("\n"), 1)
+    check_size(name, rows := text.count("\n"), 1)
     heads = {separator: _head(text, separator) for separator in SEPARATORS}
     separator = max(heads, key=lambda separator: find_header(heads[separator])[1])
+    head = heads[separator]
+    top, widest = find_header(head)[0], max(map(len, head))
+    check_size(name, rows, widest)
     # One column more than any row so far, to notice rows that overflow.
-    width = max(map(len, heads[separator]), default=0) + 1
-    check_size(name, text.count("\n"), width - 1)
-    table = from_grid(name, *_grid(name, text, separator, width))
-    if _cut_off(text, separator, heads[separator]) and len(table):
+    table = from_grid(name, *_grid(name, text, separator, widest + 1), len(head[top]))
+    if _cut_off(text, separator, head[top:]) and len(table):
         cause = (
             "the file ends in the middle of this row; if the row is whole, end it with a new line"
         )
@@ -36,7 +36,7 @@ def read_delimited(name: str, text: str) -> Table:
 def _cut_off(text: str, separator: str, head: list[list[str]]) -> bool:
     """Whether the last row has no line end and is short, in a file whose other rows never are."""
     last = text[text.rfind("\n") + 1 :]
-    lengths = [len(row) for row in head[find_header(head)[0] : -1] if row]
+    lengths = [len(row) for row in head[:-1] if row]
     if not last.strip(f"{separator} ") or last.endswith('"') or len(lengths) < 3:
         return False
     return len(_head(last, separator)[0]) < min(lengths)
@@ -60,12 +60,10 @@ def _grid(name: str, text: str, separator: str, width: int) -> tuple[pl.DataFram
 
 
 def _head(text: str, separator: str) -> list[list[str]]:
-    lines = islice(io.StringIO(text[:_SAMPLE]), HEADER_WITHIN)
-    limit = csv.field_size_limit()
-    return [
-        next(csv.reader([line[:limit]], delimiter=separator, skipinitialspace=True))
-        for line in lines
-    ]
+    sample = io.StringIO(text[: csv.field_size_limit()])
+    return list(
+        islice(csv.reader(sample, delimiter=separator, skipinitialspace=True), HEADER_WITHIN)
+    )
 
 
 def _plainly_quoted(text: str, separator: str) -> bool:

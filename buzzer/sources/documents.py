@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from buzzer.sources.tables import Table
 
 MAX_FILE_BYTES = 256_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""The first that fits is taken: tables hold too little prose to judge by how the text looks."""
 _JSON_START = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{])""")
 
 
@@ -75,7 +77,8 @@ def _read(path: Path) -> bytes:
 
 
 def _decode(name: str, data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, Excel or parquet")
     if not text or text.isspace():

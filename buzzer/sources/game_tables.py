@@ -78,7 +78,8 @@ class _GameTable:
         # Nothing else about a game that was not played has to make sense: teams may be "TBD".
         cells.excuse(unplayed)
         games = pl.DataFrame(columns)
-        reading.not_played = int(unplayed.sum())
+        # A row such as "January" alone is a heading, not a game.
+        reading.not_played = int((unplayed & (games["home"] + games["away"]).is_not_null()).sum())
         reading.withdraw(SOURCE, games.filter(status == CALLED_OFF))
         kept = cells.good & ~unplayed
         games, lines = self._arranged(

@@ -21,6 +21,7 @@ STATUSES = _words(
     called_off="postponed ppd canceled cancelled canc forfeit forfeited uncontested nocontest"
     " suspended abandoned void voided",
 )
+STATUSES |= {f"endof{part}": TO_COME for part in ("1st", "2nd", "3rd", "4th", "half", "ot")}
 STATUSES |= {f"{final}{ot}": FINAL for final in ("final", "f") for ot in OVERTIMES if "ot" in ot}
 STATUSES |= {f"status{word}": meaning for word, meaning in STATUSES.items()}
 

@@ -89,14 +89,16 @@ def find_header(rows: Sequence[Sequence[str | None]]) -> tuple[int, int]:
     return counts.index(max(counts)), max(counts)
 
 
-def from_grid(name: str, grid: pl.DataFrame, lines: pl.Series) -> Table:
-    """The table in a grid of text that may also hold titles, blank rows and repeated headers."""
+def from_grid(name: str, grid: pl.DataFrame, lines: pl.Series, width: int) -> Table:
+    """The table in a grid of text that may also hold titles, blank rows and repeated headers.
+
+    A row with a cell beyond the first `width` is a problem.
+    """
     grid = grid.select(pl.all().str.strip_chars().replace("", None))
     top, count = find_header(grid.head(HEADER_WITHIN).rows())
     if not count:
         raise InputError(f"{name} has no header: its first row should name the columns")
     written = grid.row(top)
-    width = max(at for at, header in enumerate(written) if header) + 1
     grid, lines = grid[top + 1 :], lines[top + 1 :]
     again = [pl.nth(at).eq_missing(header) for at, header in enumerate(written) if header]
     blank, long = grid.select(

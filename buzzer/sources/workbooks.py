@@ -44,7 +44,7 @@ def read_sheets(name: str, data: bytes) -> Iterator[Table]:
     for title, grid in grids.items():
         if find_header(grid.head(HEADER_WITHIN).rows())[1]:
             place = f"{name}, sheet {title}" if len(grids) > 1 else name
-            yield from_grid(place, grid, pl.int_range(1, len(grid) + 1, eager=True))
+            yield from_grid(place, grid, pl.int_range(1, len(grid) + 1, eager=True), grid.width)
 
 
 def _measure(name: str, data: bytes) -> None:

@@ -144,6 +144,13 @@ def test_a_file_does_not_call_off_another_sources_final(league, write):
     assert games(league) == GAMES[:1]
 
 
+def test_the_same_score_days_apart_in_two_sources_is_pointed_out_once(league, write):
+    league.send(FINAL | {"date": "2025-01-07"})
+    (warning,) = league.import_files(write(CLEAN)).warnings
+    assert "Alder and Birch St the same score, on 2025-01-04 and on 2025-01-07" in warning
+    assert league.import_files(write(CLEAN)).warnings == []
+
+
 def test_game_ids_follow_a_moved_game_and_may_restart_each_season(league, write):
     header = "game_id,date,home,away,home_score,away_score\n"
     league.import_files(

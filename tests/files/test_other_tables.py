@@ -54,7 +54,7 @@ def test_cbbpy_boxes_alone_ask_for_the_games(league, write):
 def test_nameless_players_and_stray_bytes_do_not_spoil_a_roster(league, write):
     summary = league.import_files(write(ROSTERS.replace("Player 1", "").replace("r 3", "r\x7f 3")))
     assert "line 2: players without a name" in summary.warnings[0]
-    assert [p["name"] for p in logged(league, "roster_listed")[0]["players"]] == ["Player 3"]
+    assert [p["name"] for p in logged(league, "roster_listed")[-1]["players"]] == ["Player 3"]
 
 
 @pytest.mark.parametrize("name", ["men_rosters.csv", "women_rosters.csv"])

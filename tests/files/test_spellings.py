@@ -43,6 +43,10 @@ SAME_AS_CLEAN = {
     "blank rows": CLEAN.replace("\n", "\n\n,,,,,\n"),
     "header again": CLEAN + CLEAN,
     "trailing commas": CLEAN.replace("\n", ",,\n"),
+    "unnamed last column": CLEAN.replace("e\n", "e,1\n").replace("neutral", "neutral,"),
+    "odd signs in utf-8": CLEAN.replace("neutral", "neutral,note").replace("true", "true,\u22121"),
+    "headings between": CLEAN.replace("2025-02", "February\n2025-02"),
+    "excel with a side note": workbook({"S": sheet([ROWS[0], *EXCEL_ROWS, [*EXCEL_ROWS[2], "!"]])}),
     "short rows": CLEAN.replace(",false", ""),
     "all quoted": "".join('"' + '","'.join(row) + '"\n' for row in ROWS),
     "spaces before quotes": "".join('"' + '", "'.join(row) + '"\n' for row in ROWS),
@@ -103,7 +107,7 @@ SAME_AS_CLEAN = {
 def test_reads_the_same_as_a_clean_file(league, write, form):
     summary = league.import_files(write(SAME_AS_CLEAN[form]))
     assert games(league) == GAMES
-    assert summary.new == 3
+    assert (summary.new, summary.not_played) == (3, 0)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +123,13 @@ def test_doubtful_dates_need_the_option(league, write, day_first, dates):
         league.import_files(path)
     league.import_files(path, day_first=day_first)
     assert [game[0] for game in games(league)] == dates
+
+
+def test_a_curly_apostrophe_is_the_same_team(league, write):
+    league.import_files(
+        write(CLEAN.replace("Alder", "St Ann's", 1).replace("Alder", "St Ann\u2019s"))
+    )
+    assert len(league.teams()) == 3
 
 
 def test_dates_in_both_orders_are_refused(league, write):
