@@ -1,6 +1,7 @@
 """The Lab: history replayed with other parameters, beside the live model."""
 
 import math
+import shlex
 from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
@@ -92,11 +93,15 @@ async def lab_page(
         spans = {f"{years[-n:][0]}-{years[-1]}" for n in (DEFAULT_SEASONS, 5, 10, len(years))}
         choices = [*sorted(spans, reverse=True), *map(str, reversed(years))]
         chosen = seasons or f"{live.seasons[0]}-{live.seasons[-1]}"
+        settings = [
+            w for name in moved for w in ("--set", f"{name}={_text(replay.parameters[name])}")
+        ]
         return {
             "model": live.model,
             "about": about,
             "knobs": [_knob(each, replay.parameters[each.name]) for each in about.parameters],
-            "moved": {name: _text(replay.parameters[name]) for name in moved},
+            "moved": moved,
+            "promotion": shlex.join(["buzzer", "models", "promote", live.model, *settings]),
             "season_choices": dict.fromkeys([*choices, chosen]),
             "seasons": chosen,
             "asked": seasons,

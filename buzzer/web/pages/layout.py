@@ -46,6 +46,11 @@ class Links:
         query = {name: request.query_params.getlist(name) for name in request.query_params}
         return cls(league, site_of(request).names(), request.scope["path"], query)
 
+    @property
+    def league_option(self) -> str:
+        """What a command needs at its end to act on this league."""
+        return "" if self.league == "men" else f" --league {self.league}"
+
     def here(self, **changes: Any) -> str:
         """This page, with some of its query changed."""
         return _address(self.path, self.query | changes)

@@ -47,7 +47,7 @@ async function load() {
   if (response.ok) {
     document.title = page.title;
     for (const part of page.querySelectorAll("[data-part]")) {
-      morph(document.getElementById(part.id), part, { flash: !asked });
+      morph(document.getElementById(part.id), part, { flash: !asked, keepFields: navigated });
     }
     main.dispatchEvent(new Event("refreshed"));
   } else {

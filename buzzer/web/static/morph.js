@@ -3,10 +3,11 @@
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function morph(old, fresh, { flash }) {
+// `keepFields` leaves forms alone, for when the user is already ahead of `fresh`.
+export function morph(old, fresh, { flash, keepFields }) {
   const focused = document.activeElement;
   const changed = [];
-  update(old, fresh, changed);
+  update(old, fresh, { changed, keepFields });
   // Moving a row takes the focus from it.
   if (focused !== document.activeElement) focused.focus({ preventScroll: true });
   if (!flash || calm.matches) return;
@@ -16,25 +17,27 @@ export function morph(old, fresh, { flash }) {
   }
 }
 
-function update(old, fresh, changed) {
+function update(old, fresh, job) {
   if (old.isEqualNode(fresh)) return;
   if (old.nodeType !== Node.ELEMENT_NODE) {
     old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.dataset.watch !== fresh.dataset.watch) changed.push(old);
+  const field = old.matches("input, select");
+  if (field && job.keepFields) return;
+  if (old.dataset.watch !== fresh.dataset.watch) job.changed.push(old);
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) === value) continue;
-    old.setAttribute(name, value);
-    if (name === "value" && old.matches("input:not(:focus)")) old.value = value;
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  updateChildren(old, fresh, changed);
+  const { value } = fresh;
+  updateChildren(old, fresh, job);
+  if (field && !old.matches("input:focus")) old.value = value;
 }
 
-function updateChildren(old, fresh, changed) {
+function updateChildren(old, fresh, job) {
   const wanted = [...fresh.childNodes];
   const ids = new Set(wanted.map((node) => node.id));
   const named = new Map();
@@ -53,8 +56,8 @@ function updateChildren(old, fresh, changed) {
       match.remove();
       match = null;
     }
-    if (match) update(match, node, changed);
-    else if (node.dataset?.watch) changed.push(node);
+    if (match) update(match, node, job);
+    else if (node.dataset?.watch) job.changed.push(node);
     if (match && match === next) next = next.nextSibling;
     else old.insertBefore(match ?? node, next);
   }
