@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: kafka demo test lint bench
 
 demo: .venv/runtime
 	$(BIN)/buzzer demo
@@ -14,6 +14,9 @@ lint: .venv/development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+kafka: .venv/development
+	$(BIN)/python -m tests.broker
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -7,6 +7,7 @@ with buzzer.open("buzzer-data", league="men") as league:
 """
 
 from buzzer.api import (
+    BrokerError,
     BuzzerError,
     InputError,
     League,
@@ -14,11 +15,14 @@ from buzzer.api import (
     NotFoundError,
     SourceError,
     StoreError,
+    UnreachableError,
+    schema,
 )
 
 open = League
 
 __all__ = [
+    "BrokerError",
     "BuzzerError",
     "InputError",
     "League",
@@ -26,5 +30,7 @@ __all__ = [
     "NotFoundError",
     "SourceError",
     "StoreError",
+    "UnreachableError",
     "open",
+    "schema",
 ]

@@ -15,23 +15,28 @@ from buzzer.api.importing import ImportVerbs
 from buzzer.api.models import ModelVerbs
 from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
+from buzzer.api.schemas import schema
 from buzzer.api.slate import SlateVerbs
 from buzzer.api.snapshots import SnapshotVerbs
 from buzzer.api.teams import TeamVerbs
 from buzzer.api.trends import TrendVerbs
 from buzzer.api.tune import TuneVerbs
 from buzzer.api.upkeep import UpkeepVerbs
+from buzzer.api.workers import WorkerVerbs
 from buzzer.events.errors import (
+    BrokerError,
     BuzzerError,
     InputError,
     LimitError,
     NotFoundError,
     SourceError,
     StoreError,
+    UnreachableError,
 )
 from buzzer.streams.feed import FeedRecord
 
 __all__ = [
+    "BrokerError",
     "BuzzerError",
     "FeedRecord",
     "InputError",
@@ -40,6 +45,8 @@ __all__ = [
     "NotFoundError",
     "SourceError",
     "StoreError",
+    "UnreachableError",
+    "schema",
 ]
 
 
@@ -61,5 +68,6 @@ class League(
     CalendarVerbs,
     TrendVerbs,
     UpkeepVerbs,
+    WorkerVerbs,
 ):
     """One league in a store. Safe to share between threads, and to open from several processes."""

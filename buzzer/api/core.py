@@ -19,6 +19,7 @@ from buzzer.snapshots.store import Store, league_name, store_path
 if TYPE_CHECKING:
     from buzzer.events.history import History
     from buzzer.snapshots.timeline import Timeline
+    from buzzer.streams.kafka.log import KafkaLog
     from buzzer.streams.processor import Processor
     from buzzer.streams.state import LeagueState
 
@@ -34,6 +35,7 @@ class LeagueCore:
         store: str | os.PathLike[str] | None = None,
         league: str = "men",
         *,
+        kafka: str | None = None,
         track: Sequence[str] | None = None,
         on_progress: OnProgress | None = None,
     ) -> None:
@@ -41,10 +43,14 @@ class LeagueCore:
 
         `store` is a folder, by default BUZZER_STORE or ./buzzer-data. `track` names the models
         that a new log keeps live, by default BUZZER_TRACK or the standard ones.
+        With `kafka`, HOST:PORT and by default BUZZER_KAFKA, the log is a topic there and the
+        store is derived from it; an empty string means no Kafka, whatever the variable says.
         """
         self.directory = Path(store or os.environ.get("BUZZER_STORE") or DEFAULT_STORE).absolute()
         self.name = league_name(league)
         self.path = store_path(self.directory, self.name)
+        self.kafka = os.environ.get("BUZZER_KAFKA", "") if kafka is None else kafka
+        self._topics = self._connect() if self.kafka else None
         self.on_progress: OnProgress = on_progress or (lambda *_: None)
         self._track = track or os.environ.get("BUZZER_TRACK", "").replace(",", " ").split()
         self._lock = threading.RLock()
@@ -54,9 +60,14 @@ class LeagueCore:
 
     def close(self) -> None:
         with self._lock:
-            if self._store:
-                self._store.close()
-            self._store = self._engine = None
+            self._close_store()
+            if self._topics:
+                self._topics.close()
+
+    def _close_store(self) -> None:
+        if self._store:
+            self._store.close()
+        self._store = self._engine = None
 
     def __enter__(self) -> Self:
         return self
@@ -70,16 +81,30 @@ class LeagueCore:
     def _open(self, *, create: bool = False) -> Store:
         """The store; an empty one in memory until the file exists."""
         if self._store is None or self._store.path is None:
-            on_disk = create or self.path.exists()
+            on_disk = create or self.path.exists() or bool(self._topics and self._topics.games.id())
             if on_disk or self._store is None:
-                self.close()
+                self._close_store()
                 self._store = Store(self.path if on_disk else None, self.name)
                 if self._store.lost_rows():
                     self._rebuild(self._store)
         assert self._store
         return self._store
 
+    def _connect(self) -> KafkaLog:
+        """The league's topics. Nothing is sent until they are used."""
+        from buzzer.streams.kafka.log import KafkaLog
+        from buzzer.streams.kafka.settings import Settings
+
+        return KafkaLog(Settings.read(self.kafka), self.name)
+
     def _log(self, store: Store) -> Log:
+        if self._topics:
+            return self._topics
+        if store.follows():
+            raise StoreError(
+                f"{self.path} follows a Kafka topic, which is its log and its source of truth:"
+                " add --kafka HOST:PORT"
+            )
         return SqliteLog(store)
 
     def _processor(self, store: Store) -> Processor:
@@ -90,6 +115,10 @@ class LeagueCore:
         return self._engine
 
     def _catch_up(self, store: Store) -> None:
+        if self._topics:
+            self._topics.bind(store)
+        elif store.follows():
+            return  # Without the broker, the store is read as it stands.
         log, start = self._log(store), store.progress().position
         if (end := log.end()) > start:
             self.on_progress("Rating", 0, None)
@@ -98,8 +127,7 @@ class LeagueCore:
             )
 
     def _rebuild(self, store: Store) -> None:
-        if store.follows() and isinstance(self._log(store), SqliteLog):
-            raise StoreError(f"{self.path} follows a Kafka topic: rebuild it with --kafka")
+        self._log(store)  # Refuses a store whose log is out of reach.
         with store.transaction():
             store.clear_derived()
             self._catch_up(store)
@@ -150,11 +178,6 @@ class LeagueCore:
         with self._lock:
             store = self._open(create=True)
             embedded = isinstance(self._log(store), SqliteLog)
-            if embedded and store.follows():
-                raise StoreError(
-                    f"{self.path} follows a Kafka topic, which is its source of truth:"
-                    " write with --kafka HOST:PORT"
-                )
             with store.transaction() if embedded else nullcontext():
                 yield self._load(store)
 
@@ -163,7 +186,10 @@ class LeagueCore:
         are a whole log that says so itself."""
         store = self._open()
         log = self._log(store)
-        if not whole_log and not store.progress().position and not log.end():
+        if self._topics and not store.follows():
+            self._topics.create()
+            self._topics.bind(store)
+        if not whole_log and not store.ever_tracked():
             payloads = [*self._opening_events(), *payloads]
         log.append(payloads)
         self._catch_up(store)

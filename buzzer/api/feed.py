@@ -3,12 +3,16 @@
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
 from itertools import islice
-from typing import Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
 from buzzer.api.core import LeagueCore
 from buzzer.events.errors import InputError
 from buzzer.snapshots.store import Store
 from buzzer.streams.feed import FeedRecord, decode_record, lines_after, records_after
+
+if TYPE_CHECKING:
+    from buzzer.streams.kafka.feeds import FeedTopic
+    from buzzer.streams.kafka.log import KafkaLog
 
 POLL_SECONDS = 0.002
 
@@ -89,7 +93,24 @@ class FeedVerbs(LeagueCore):
 
     def subscribe(self, after: int | None = 0) -> Subscription[FeedRecord]:
         """Follow the feed from just after a sequence number, or with None from now on."""
+        if self.kafka:
+            return self._subscribe_to_topic(after, lambda log: log.ratings, decode_record)
         return self._subscribe(after, lambda s, seq: list(map(decode_record, lines_after(s, seq))))
+
+    def _subscribe_to_topic(
+        self,
+        after: int | None,
+        topic: "Callable[[KafkaLog], FeedTopic]",
+        decode: Callable[[bytes], Record],
+    ) -> Subscription[Record]:
+        """What the workers publish. It needs no store, and waits out an outage of the broker."""
+        from buzzer.streams.kafka.subscriber import Subscriber
+
+        if after is not None and after < 0:
+            raise InputError(f"the feed cannot resume after {after}")
+        log = self._connect()
+        reader = Subscriber(log, topic(log), after)
+        return Subscription(lambda _: list(map(decode, reader.poll())), reader.after, reader.close)
 
     def _subscribe(
         self, after: int | None, read: Callable[[Store, int], list[Record]]
@@ -99,6 +120,6 @@ class FeedVerbs(LeagueCore):
             newest = store.progress().seq
         if after is not None and not 0 <= after <= newest:
             raise InputError(f"the feed ends at {newest}, so it cannot resume after {after}")
-        reader = LeagueCore(self.directory, self.name)
+        reader = LeagueCore(self.directory, self.name, kafka="")
         start = newest if after is None else after
         return Subscription(lambda seq: read(reader._open(), seq), start, reader.close)

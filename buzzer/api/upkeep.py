@@ -23,6 +23,15 @@ class Reject(msgspec.Struct, frozen=True):
     excerpt: str
 
 
+class KafkaStatus(msgspec.Struct, frozen=True):
+    address: str
+    topic: str
+    workers: int
+    """Rating workers in the group for this league, standbys included."""
+    worker_lag: int
+    """Positions in the log whose records the workers have not yet reported as published."""
+
+
 class Status(msgspec.Struct, frozen=True):
     league: str
     store: str
@@ -45,6 +54,7 @@ class Status(msgspec.Struct, frozen=True):
     problems: list[str]
     leagues: list[str]
     """All those in the store's folder."""
+    kafka: KafkaStatus | None = None
 
 
 class Verification(msgspec.Struct, frozen=True):
@@ -66,7 +76,7 @@ class UpkeepVerbs(LeagueCore):
         """Reports the store as it is, without catching it up."""
         with self._lock:
             store = self._open()
-            end = self._log(store).end()
+            end, kafka = self._log_status(store)
             with store.transaction(write=False):
                 progress, tracked = store.progress(), store.tracked()
                 day, at = progress.newest_day, progress.processed_at
@@ -92,7 +102,19 @@ class UpkeepVerbs(LeagueCore):
                     sources=sources,
                     problems=[problem for problem in problems if problem],
                     leagues=self.leagues(),
+                    kafka=kafka,
                 )
+
+    def _log_status(self, store: Store) -> tuple[int, KafkaStatus | None]:
+        """The log's last position, as far as it can be seen from here."""
+        if not (log := self._topics):
+            return 0 if store.follows() else self._log(store).end(), None
+        from buzzer.streams.kafka.membership import progress
+
+        log.bind(store)
+        workers, published = progress(log.cluster, "ratings", log.games)
+        end = log.last()
+        return end, KafkaStatus(self.kafka, log.games.name, workers, max(end - published, 0))
 
     def rejects(self, limit: int = 1000) -> list[Reject]:
         """The latest messages that could not be used, newest first."""

@@ -39,11 +39,13 @@ COMMANDS = {
     },
     "Run": {
         "serve": "serve:serve",
+        "worker": "worker:worker",
         "status": "upkeep:status",
         "unfollow": "services:unfollow",
         "verify": "upkeep:verify",
         "rebuild": "upkeep:rebuild",
         "log": "upkeep:log",
+        "schema": "schema:schema",
         "backup": "upkeep:backup",
         "restore": "upkeep:restore",
     },

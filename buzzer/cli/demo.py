@@ -33,7 +33,7 @@ def demo(keep: str | None, seed: int) -> None:
     with (
         tempfile.TemporaryDirectory(prefix="buzzer-demo-") as scratch,
         progress_bar() as report,
-        League(keep or scratch, on_progress=report) as league,
+        League(keep or scratch, kafka="", on_progress=report) as league,
     ):
         _import_history(league, season)
         _play_season(league, season)

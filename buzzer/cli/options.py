@@ -41,9 +41,19 @@ def with_league(command: Command) -> Command:
         default="men",
         help="men (the default), women, or any name.",
     )
+    @click.option(
+        "--kafka",
+        metavar="HOST:PORT",
+        envvar="BUZZER_KAFKA",
+        show_envvar=True,
+        help="Keep the log on this Kafka cluster.",
+    )
     @functools.wraps(command)
-    def run(store: str | None, league: str, **options: Any) -> None:
-        with progress_bar() as report, League(store, league, on_progress=report) as opened:
+    def run(store: str | None, league: str, kafka: str | None, **options: Any) -> None:
+        with (
+            progress_bar() as report,
+            League(store, league, kafka=kafka, on_progress=report) as opened,
+        ):
             command(opened, **options)
 
     return run

@@ -21,12 +21,15 @@ _REJECT_COLUMNS = [
 def status(league: League, form: str) -> None:
     """Show what the store holds, how far behind it is, and what went wrong."""
     found = league.status()
+    kafka = found.kafka
     lines = {
         "League": f"{found.league} in {found.store}",
         "Games": f"{found.games:,} among {found.teams:,} teams",
         "Newest game": found.newest_game and f"{found.newest_game} (season {found.season})",
         "Models": ", ".join(found.models) or None,
         "Log": f"position {found.position:,}, lag {found.lag:,}",
+        "Kafka": kafka and f"{kafka.topic} at {kafka.address}",
+        "Rating workers": kafka and f"{kafka.workers}, lag {kafka.worker_lag:,}",
         "Last event": found.last_event_at,
         "Feed": f"seq {found.seq:,}",
         "Rejects": f"{found.rejects:,}",
@@ -68,7 +71,7 @@ def rebuild(league: League) -> None:
 
 @click.group()
 def log() -> None:
-    """Export the log, or list the messages that it rejected."""
+    """Export the log, move it onto Kafka, or list its rejects."""
 
 
 @log.command()
@@ -81,6 +84,17 @@ def export(league: League, file: BinaryIO) -> None:
     buzzer log export men.jsonl
     """
     file.writelines(line + b"\n" for line in league.export_log())
+
+
+@log.command()
+@with_league
+def move(league: League) -> None:
+    """Copy an embedded store's log onto Kafka, and follow the topic from then on.
+
+    \b
+    buzzer log move --kafka localhost:9092
+    """
+    say(f"Moved {league.move_log():,} events. From now on, write to this store with --kafka.")
 
 
 @log.command()

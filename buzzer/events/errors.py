@@ -41,3 +41,11 @@ class SourceError(BuzzerError):
         """Of the HTTP response, if there was one."""
         self.retry_after = retry_after
         """Seconds for which the service asked to be left alone."""
+
+
+class BrokerError(BuzzerError):
+    """Kafka refuses us, or a topic is unfit for use. Waiting will not help."""
+
+
+class UnreachableError(BrokerError):
+    """Kafka does not answer. Commands give up; workers and subscribers wait."""

@@ -134,6 +134,10 @@ class Store(Database):
             if parameters is not None
         }
 
+    def ever_tracked(self) -> bool:
+        """Whether the log so far has named a model to track, even one that it dropped since."""
+        return bool(self.value("SELECT count(*) FROM models"))
+
     def clear_derived(self) -> None:
         with self.transaction():
             for table in DERIVED_TABLES:
