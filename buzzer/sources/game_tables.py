@@ -11,7 +11,7 @@ from buzzer.sources import statuses
 from buzzer.sources.calendars import moments
 from buzzer.sources.cells import FLAGS, Cells
 from buzzer.sources.documents import Document
-from buzzer.sources.headers import match_headers, unread
+from buzzer.sources.headers import USUAL, match_headers, unread
 from buzzer.sources.reading import Reading, Settings
 from buzzer.sources.sides import home_and_away
 from buzzer.sources.statuses import CALLED_OFF, FINAL, SITES, STATUSES, TO_COME
@@ -24,7 +24,11 @@ _SCORE_PAIR = r"^(\d+) ?[-:\u2013] ?(\d+)$"
 
 def read(documents: Sequence[Document], settings: Settings) -> Reading:
     reading = Reading()
-    for table in (document.table for document in documents if document.table is not None):
+    tables = [document.table for document in documents if document.table is not None]
+    for header in filter(None, settings.columns.values()):
+        if not any(table.has(header) for table in tables):
+            raise InputError(f"--columns: {tables[0].name} has no column called {header!r:.60}")
+    for table in tables:
         reading += _GameTable(table, settings).read()
     return reading
 
@@ -37,10 +41,13 @@ def lacking(table: Table, chosen: Mapping[str, str]) -> list[str]:
 def why_not(table: Table, chosen: Mapping[str, str]) -> str:
     fields = lacking(table, chosen)
     wanted = [f"{field} ({chosen[field]})" if chosen.get(field) else field for field in fields]
+    mend = ",".join(f"{field}=HEADER" for field in fields)
+    if fields == ["home_score", "away_score"] and (both := table.find(*USUAL["score"])):
+        mend = f"home_score={both},away_score={both} if the home score comes first"
     return (
         f"{table.name}: missing column: {', '.join(wanted)}."
         f" Its columns are {', '.join(table.frame.columns)!r:.300}."
-        f" Say which is which with --columns {','.join(f'{field}=HEADER' for field in fields)}"
+        f" Say which is which with --columns {mend}"
     )
 
 
@@ -63,7 +70,10 @@ class _GameTable:
         self._cells = Cells(table, settings.day_first)
         self._headers = match_headers(table, settings.columns)
         self._form = _form(self._headers)[0]
-        self._used: set[str] = set()
+        scores = [self._headers.get(f"{side}_score", "") for side in self._form]
+        self._scores = list(dict.fromkeys(scores if all(scores) else [self._headers["score"]]))
+        """A header for each side, or one whose cells hold both scores."""
+        self._used = set(self._scores)
         self._reading = Reading()
 
     def read(self) -> Reading:
@@ -100,9 +110,7 @@ class _GameTable:
         """By the status column, else by the scores: none yet, or a word such as PPD."""
         cells = self._cells
         stated = cells.choice(self._header("status"), STATUSES, "a status such as final")
-        fields = [f"{side}_score" for side in self._form]
-        fields = fields if all(field in self._headers for field in fields) else ["score"]
-        scores = [cells.filled(self._headers[field]) for field in fields]
+        scores = [cells.filled(header) for header in self._scores]
         words = pl.select(pl.coalesce(scores)).to_series()
         meanings = {
             word: STATUSES.get(header_key(word), FINAL) if word[0].isalpha() else FINAL
@@ -116,10 +124,10 @@ class _GameTable:
         cells, columns = self._cells, {}
         for at, (side, its) in enumerate(zip(SIDES, self._form, strict=True)):
             columns[side] = cells.name(self._header(its))
-            if all(f"{one}_score" in self._headers for one in self._form):
-                columns[f"{side}_score"] = cells.whole(self._header(f"{its}_score"), required=True)
+            if len(self._scores) == 2:
+                columns[f"{side}_score"] = cells.whole(self._scores[at], required=True)
             else:
-                pairs = cells.text(self._header("score"))
+                pairs = cells.text(self._scores[0])
                 score = pairs.str.extract(_SCORE_PAIR, at + 1).cast(pl.Int64, strict=False)
                 cells.refuse(score.is_null(), "the score is not written like 75-65")
                 columns[f"{side}_score"] = score

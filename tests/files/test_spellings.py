@@ -176,6 +176,19 @@ def test_columns_names_the_unusual_headers(league, write):
         league.import_files(path, columns={"homescore": "For"})
 
 
+def test_a_misspelt_choice_of_header_is_refused(league, write):
+    with pytest.raises(InputError, match="no column called 'Were'"):
+        league.import_files(write(CLEAN), columns={"site": "Were"})
+
+
+def test_both_scores_in_one_column_need_their_order_stated(league, write):
+    path = write("date,home,away,Result\n2025-01-04,Alder,Birch St,75-65\n")
+    with pytest.raises(InputError, match="home_score=Result,away_score=Result"):
+        league.import_files(path)
+    league.import_files(path, columns={"home_score": "Result", "away_score": "Result"})
+    assert games(league) == GAMES[:1]
+
+
 def test_a_column_that_is_not_read_is_named(league, write):
     summary = league.import_files(write(CLEAN.replace("neutral", "nuetral")))
     assert "nuetral" in summary.warnings[0]
