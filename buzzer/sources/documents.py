@@ -21,7 +21,7 @@ from buzzer.sources.tables import Table
 MAX_FILE_BYTES = 256_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 """The first that fits is taken: tables hold too little prose to judge by how the text looks."""
-_JSON_START = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{])""")
+_JSON_START = re.compile(r"""((#|//|```).*\n){0,9}\s*(\{\s*["}]|\[\s*[\[\]{])""")
 
 
 @dataclass(frozen=True)

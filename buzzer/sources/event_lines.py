@@ -32,6 +32,12 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
                 reading.problems.append(Problem(document.name, number, str(error)))
         if any(isinstance(event, _ONLY_IN_LOGS) for _, event in good):
             reading.log += [line for line, _ in good]
+            committed = {event.commits for _, event in good if isinstance(event, BatchCommitted)}
+            if staged := sum(event.batch not in committed for _, event in good if event.batch):
+                reading.warnings.append(
+                    f"{document.name} may be cut off: {staged:,} of its events belong to an import"
+                    " that never ends, and do not count"
+                )
         else:
             reading.events += _first_deliveries([event for _, event in good])
     return reading

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from buzzer.events.errors import InputError
 from buzzer.events.names import name_key
 from buzzer.events.rules import BOX, SIDES
 from buzzer.sources import statuses

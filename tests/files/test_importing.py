@@ -70,6 +70,7 @@ def test_a_bad_row_is_named_and_changes_nothing(league, write, row, cause):
             "line 3: unknown event version",
         ),
         (f"{json.dumps(FINAL)}\n{json.dumps(FINAL)[:-9]}", "line 2: not an event"),
+        (f"# scores\n{json.dumps(FINAL)}\n", "line 1: not an event"),
         (json.dumps([FINAL])[:-9], "cut off or is not JSON"),
         (
             workbook({"Games": sheet([*ROWS, ["2025-02-10", "A", "B", 1, 1]], first=3)}),
@@ -192,6 +193,14 @@ def test_an_exported_log_comes_back_whole(league, write, tmp_path):
         assert twin.import_files(path).events == 0
         assert list(twin.export_log()) == exported
         assert twin.ratings() == league.ratings()
+
+
+def test_a_log_cut_off_inside_an_import_says_so(league, write, tmp_path):
+    league.import_files(write(CLEAN))
+    path = write(b"\n".join(list(league.export_log())[:-1]), "log.jsonl")
+    with buzzer.open(tmp_path / "twin") as twin:
+        assert "may be cut off" in twin.import_files(path).warnings[0]
+        assert twin.games() == []
 
 
 def test_the_command_summarises_and_its_mending_command_works(cli, write):
