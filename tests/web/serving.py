@@ -45,6 +45,12 @@ class Client(httpx.Client):
         assert response.status_code == 200, response.text
         return response.json()
 
+    def problems(self):
+        response = self.get("/healthz")
+        found = [problem for league in response.json()["leagues"] for problem in league["problems"]]
+        assert response.status_code == (503 if found else 200)
+        return " ".join(found)
+
     def metric(self, name):
         lines = self.get("/metrics").text.splitlines()
         return next(float(line.rpartition(" ")[2]) for line in lines if line.startswith(name))

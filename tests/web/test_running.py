@@ -77,17 +77,10 @@ def test_replays_queue_only_so_far_and_hold_up_nothing_else(web, teams, monkeypa
     assert statuses == [200] * MAX_WAITING_REPLAYS + [429]
 
 
-def problems(web):
-    response = web.get("/healthz")
-    found = [problem for league in response.json()["leagues"] for problem in league["problems"]]
-    assert response.status_code == (503 if found else 200)
-    return " ".join(found)
-
-
 def test_health_fails_when_no_event_has_come_for_too_long(played, serve):
-    assert not problems(serve(stale_after_hours=1))
+    assert not serve(stale_after_hours=1).problems()
     web = serve(stale_after_hours=0.1 / 3600)
-    assert "stale" in eventually(lambda: problems(web))
+    assert "stale" in eventually(lambda: web.problems())
     assert web.metric('buzzer_healthy{league="men"}') == 0
 
 
