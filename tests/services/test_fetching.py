@@ -105,6 +105,13 @@ def test_missing_box_scores_and_bad_rows_cost_only_themselves(service, league, g
     assert ["tie" in problem for problem in summary.skipped] == [True]
 
 
+def test_files_without_rows_are_a_season_that_has_not_begun(service, league, games, tmp_path):
+    for name, file in service.files.items():
+        pl.read_parquet(file).clear().write_parquet(tmp_path / name)
+        service.files[name] = (tmp_path / name).read_bytes()
+    assert league.fetch(2026).events == 0
+
+
 def test_the_command_fetches_either_league(service, cli):
     service.publish(2026, season_games(2), "women")
     assert "6 new" in cli("fetch", "--seasons", "2026", "--league", "women")

@@ -45,8 +45,9 @@ republished, and may then give a school the conference that it joined later."""
 
 
 def _kind(document: Document) -> str | None:
-    table = document.table
-    return next((kind for kind, marks in _MARKS.items() if table and table.has(*marks)), None)
+    if (table := document.table) is None:
+        return None
+    return next((kind for kind, marks in _MARKS.items() if table.has(*marks)), None)
 
 
 def recognises(document: Document) -> bool:
@@ -57,7 +58,7 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
     reading = Reading()
     tables: dict[str | None, list[Table]] = {kind: [] for kind in _MARKS}
     for document in for_league(documents, _sport, settings.league, reading):
-        assert document.table
+        assert document.table is not None
         tables[_kind(document)].append(document.table)
 
     games = distinct(game for table in tables["schedule"] for game in _schedule(table, reading))
@@ -96,14 +97,14 @@ def read_season(documents: Sequence[Document], settings: Settings) -> Reading:
         if not recognises(document):
             raise InputError(f"{document.name} lacks the columns that say what it holds")
     reading = read(documents, settings)
-    assert documents[0].table
+    assert documents[0].table is not None
     if len(reading.problems) > len(documents[0].table) / 2:
         raise InputError(f"most rows cannot be used, such as {reading.problems[0]}")
     return reading
 
 
 def _sport(document: Document) -> str | None:
-    assert document.table
+    assert document.table is not None
     uid = document.table.find("uid", "home_uid", "team_uid")
     return espn_format.sport_in(str(document.table.frame[uid].head(5).to_list())) if uid else None
 
