@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from buzzer.engine.models import DEFAULT_MODEL, DEFAULT_TRACKED, create_model
+from buzzer.engine.models import DEFAULT_TRACKED, best_model, create_model
 from buzzer.events.errors import InputError, StoreError
 from buzzer.events.log import Log, SqliteLog
 from buzzer.snapshots.health import SourceHealth, source_health
@@ -205,9 +205,7 @@ class LeagueCore:
         """Without a name: the default model, or failing that the best one that is tracked."""
         if model is not None:
             return model.lower()
-        tracked = store.tracked()
-        choices = (DEFAULT_MODEL, *reversed(DEFAULT_TRACKED), *tracked)
-        return next((name for name in choices if name in tracked), DEFAULT_MODEL)
+        return best_model(store.tracked())
 
     def _timeline(self, state: LeagueState, model: str | None) -> Timeline:
         """A tracked model's timeline, or one made on demand with the default parameters."""

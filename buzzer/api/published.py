@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from buzzer.api.archive import ArchiveCore
 from buzzer.api.dates import DateLike, as_date
+from buzzer.engine.models import best_model
 from buzzer.events.days import day_of
 from buzzer.events.errors import NotFoundError
 from buzzer.snapshots.ranking import Rating, ranked
@@ -46,10 +47,10 @@ class PublishedVerbs(ArchiveCore):
         return ranked(rows_on(Timeline(models[name], history), day), everyone=all)
 
     def _one_of(self, model: str | None, names: list[str], holder: str) -> str:
-        with self._tables() as store:
-            name = self._model_name(store, model)
-        if name in names or (model is None and names):
-            return name if name in names else names[0]
+        """The model named, or else the best, among those that something holds."""
+        name = best_model(names) if model is None else model.lower()
+        if name in names:
+            return name
         raise NotFoundError(
             f"{holder} has no table of {name!r:.60}; choose from {', '.join(names) or 'none'}"
         )

@@ -1,6 +1,6 @@
 """The models by name. Each is imported only when it is used."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,12 @@ MODELS = {
 }
 DEFAULT_MODEL = "kalman"
 DEFAULT_TRACKED = ("elo", "elastic", "kalman")
+
+
+def best_model(names: Collection[str]) -> str:
+    """The default model, or failing that the best of these."""
+    choices = (DEFAULT_MODEL, *reversed(DEFAULT_TRACKED), *names)
+    return next((name for name in choices if name in names), DEFAULT_MODEL)
 
 
 def model_names() -> list[str]:
