@@ -5,14 +5,12 @@ An entry is an array like a tournament's winners: the team picked for each slot.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.brackets.results import SeedBonus
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
-
-SeedBonus = Literal["none", "add", "multiply", "upset"]
 
 
 @dataclass(frozen=True)

@@ -271,3 +271,23 @@ def count_wins(plan: Plan, stream: np.uint64, runs: int) -> Integers:
             for team in range(plan.span[slot, 0], plan.span[slot, 2]):
                 counts[slot, team] += _count(row, np.uint8(team))
     return counts
+
+
+@kernel
+def count_results(plan: Plan, stream: np.uint64, runs: int) -> Integers:
+    """[a, b]: in how many runs a met b and beat it."""
+    teams = len(plan.sides) + 1
+    counts = np.zeros((teams, teams), np.int64)
+    block = new_block(plan)
+    for index in range(-(-runs // LANES)):
+        play_block(plan, block, substream(stream, index))
+        for slot in range(teams - 1):
+            for lane in range(min(LANES, runs - index * LANES)):
+                counts[block.team[teams + slot, lane], loser(plan, block, slot, lane)] += 1
+    return counts
+
+
+@kernel
+def loser(plan: Plan, block: Block, slot: int, lane: int) -> int:
+    top, bottom = block.team[plan.sides[slot, 0], lane], block.team[plan.sides[slot, 1], lane]
+    return int(bottom if block.team[len(plan.sides) + 1 + slot, lane] == top else top)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from buzzer.engine.arrays import Floats
 from buzzer.engine.brackets.entries import Scoring, richest_entry
-from buzzer.engine.brackets.lanes import LANES, Plan, Teams, new_block, play_block, substream
+from buzzer.engine.brackets.lanes import LANES, Plan, Teams, loser, new_block, play_block, substream
 from buzzer.engine.brackets.simulation import plan
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
 from buzzer.engine.paths import FixedChances, PathDependence
@@ -60,14 +60,6 @@ class Pool:
         points, line = self.scoring.points.astype(np.int32), self.scoring.line.astype(np.uint8)
         blocks = -(-runs // LANES)
         return _simulate(tournament, rivals, points, line, self.size - 1, blocks, np.uint64(seed))
-
-    def sampled_gains(self, pools: Pools) -> Floats:
-        """[slot, team]: the mean points of that pick."""
-        totals = [
-            np.bincount(winner, worth, self.tree.teams)
-            for winner, worth in zip(pools.winner, pools.worth, strict=True)
-        ]
-        return np.array(totals, np.float64) / len(pools.to_beat)
 
     def best_entry(
         self, pools: Pools, gains: Floats, locked: Integers, starts: Sequence[Integers]
@@ -126,10 +118,9 @@ def _simulate(
         block_stream, here = substream(stream, index), slice(index * LANES, (index + 1) * LANES)
         play_block(tournament, played, substream(block_stream, 0))
         for slot in range(teams - 1):
-            top, bottom = tournament.sides[slot]
             for lane in range(LANES):
                 won = played.team[teams + slot, lane]
-                lost = played.team[top, lane] + played.team[bottom, lane] - won
+                lost = loser(tournament, played, slot, lane)
                 winner[slot, lane], worth[slot, lane] = line[won], points[won, lost]
                 pools.winner[slot, index * LANES + lane] = winner[slot, lane]
                 pools.worth[slot, index * LANES + lane] = worth[slot, lane]

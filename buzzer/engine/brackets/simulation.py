@@ -28,6 +28,13 @@ def simulated_wins(
     return lanes.count_wins(plan(tree, winners, path), np.uint64(seed), runs) / runs
 
 
+def simulated_results(
+    tree: Tree, winners: Integers, path: PathDependence, runs: int, seed: int
+) -> Floats:
+    """[a, b]: the share of runs in which a meets b and beats it."""
+    return lanes.count_results(plan(tree, winners, path), np.uint64(seed), runs) / runs
+
+
 def plan(tree: Tree, winners: Integers, path: PathDependence) -> Plan:
     """Lay a tournament out for the kernels. Settled slots move no rating."""
     constants: list[float] = []

@@ -60,6 +60,11 @@ class Tree:
     def rounds(self) -> int:
         return int(self.round[-1]) + 1
 
+    @property
+    def has_byes(self) -> bool:
+        """Whether some teams sit out the first round."""
+        return bool(2 * (self.round == 0).sum() < self.teams)
+
     def unplayed(self) -> Integers:
         """The winners of a tournament that has not begun."""
         return np.full(self.slots, OPEN, np.int64)
