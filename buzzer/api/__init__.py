@@ -4,6 +4,7 @@ Each module adds one family of verbs to `League`. They import numpy, numba and t
 methods that need them, so that a glance at the live table stays quick.
 """
 
+from buzzer.api.brackets import BracketVerbs
 from buzzer.api.calendar import CalendarVerbs
 from buzzer.api.compare import CompareVerbs
 from buzzer.api.feed import FeedVerbs
@@ -13,6 +14,7 @@ from buzzer.api.following import FollowVerbs
 from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
 from buzzer.api.models import ModelVerbs
+from buzzer.api.odds import OddsVerbs
 from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
 from buzzer.api.schemas import schema
@@ -52,6 +54,8 @@ __all__ = [
 
 class League(
     RatingVerbs,
+    BracketVerbs,
+    OddsVerbs,
     GameVerbs,
     TeamVerbs,
     FetchVerbs,

@@ -9,12 +9,12 @@ from pydantic import Field, model_validator
 
 from buzzer.events.base import Date, Fact, Frozen, Name, Season, TeamRef, Text
 from buzzer.events.days import selection_sunday
+from buzzer.events.names import NATIONAL as NATIONAL
 from buzzer.events.names import name_key
 
-NATIONAL = "ncaa"
-"""The name of the national tournament. Conference tournaments take other names."""
-
 BETTER_SEED = "better seed"
+NATIONAL_FIELD = 64
+"""Teams in the first full round of a national tournament."""
 MAX_FIELD = 256
 """The simulator keeps a team in one byte."""
 
@@ -35,7 +35,8 @@ class Slot(Frozen):
     bottom: Name
     city: Text | None = None
     host: Name | None = Field(
-        None, description=f"The label of the entrant that is at home here, or `{BETTER_SEED}`."
+        default=None,
+        description=f"The label of the entrant that is at home here, or `{BETTER_SEED}`.",
     )
 
 
@@ -54,7 +55,7 @@ class BracketSet(TournamentFact):
 
     type: Literal["bracket_set"] = "bracket_set"
     date: Date | None = Field(
-        None, description="Only later games settle its slots. By default, Selection Sunday."
+        default=None, description="Only later games settle its slots. By default, Selection Sunday."
     )
     entrants: tuple[Entrant, ...]
     slots: tuple[Slot, ...] = Field(max_length=2 * MAX_FIELD)

@@ -8,6 +8,9 @@ from functools import lru_cache
 _PLAIN = str.maketrans("\u2018\u2019\u02bc\u2010\u2013\u2014", "'''---")
 """Spreadsheets and phones turn a typed apostrophe or hyphen into these."""
 
+NATIONAL = "ncaa"
+"""The name of the national tournament. Conference tournaments take other names."""
+
 
 @lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:

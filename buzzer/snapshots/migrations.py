@@ -24,6 +24,9 @@ def _create(db: "Database") -> None:
         {"name": str, "part": str, "checksum": int, "value": bytes},
         pk=("name", "part"),
     )
+    # Which feed records got odds depends on when the consumer ran, so a rebuild keeps these two.
+    db.create_table("odds", {"seq": int, "record": bytes}, pk="seq")
+    db.create_table("odds_cursor", {"seq": int})
 
     # Everything below is derived from the log.
     db.create_table(

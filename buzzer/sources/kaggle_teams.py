@@ -25,6 +25,8 @@ KINDS = {
     "Cities": ("CityID", "City"),
     "Conferences": ("ConfAbbrev", "Description"),
     "SecondaryTourneyTeams": ("Season", "SecondaryTourney", "TeamID"),
+    "NCAATourneySeeds": ("Season", "Seed", "TeamID"),
+    "NCAATourneySlots": ("Season", "Slot", "StrongSeed", "WeakSeed"),
     "NCAATourneySeedRoundSlots": ("Seed", "GameRound", "GameSlot"),
     "SampleSubmission": ("ID", "Pred"),
 }
@@ -69,7 +71,7 @@ class Folder:
         elif present and league not in present:
             (other,) = present
             raise InputError(f"these are Kaggle's files for {other}: add --league {other}")
-        self.prefix = PREFIXES[league]
+        self.league, self.prefix = league, PREFIXES[league]
         self.documents = [
             document
             for document, its in zip(documents, leagues, strict=True)

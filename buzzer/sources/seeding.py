@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from buzzer.events.brackets import Entrant, Slot
+from buzzer.events.brackets import NATIONAL, NATIONAL_FIELD, BracketSet, Entrant, Slot
 from buzzer.events.errors import InputError
+from buzzer.events.names import name_key
 
 HOSTED_ROUNDS = 2
 
@@ -56,11 +57,15 @@ def seeded_draw(field: Sequence[Seeded]) -> tuple[list[Entrant], list[Slot]]:
     return entrants, slots
 
 
-def with_home_courts(entrants: Sequence[Entrant], slots: Sequence[Slot]) -> list[Slot]:
-    """The best seed of each four lines hosts their first two rounds, as in the women's draw.
+def has_home_courts(bracket: BracketSet, league: str) -> bool:
+    """The women's top seeds have hosted since 2015, except in 2021, when all played in Texas."""
+    national = name_key(bracket.name) == NATIONAL and len(bracket.entrants) >= NATIONAL_FIELD
+    return league == "women" and national and bracket.season >= 2015 and bracket.season != 2021
 
-    Slots come after those that feed them. Those rounds end where four lines have become one.
-    """
+
+def with_home_courts(bracket: BracketSet) -> BracketSet:
+    """The best seed of each four lines hosts their first two rounds, where no host is named."""
+    entrants, slots = bracket.drawn_order()
     lines = {entrant.label: {(entrant.region, entrant.seed)} for entrant in entrants}
     best = {entrant.label: entrant for entrant in entrants}
     for slot in slots:
@@ -68,10 +73,11 @@ def with_home_courts(entrants: Sequence[Entrant], slots: Sequence[Slot]) -> list
         best[slot.name] = min(best[slot.top], best[slot.bottom], key=lambda entrant: entrant.seed)
     hosts: dict[str, str] = {}
     for slot in reversed(slots):
-        if len(lines[slot.name]) <= 2**HOSTED_ROUNDS and len(lines[slot.name]) > 1:
-            host = hosts.setdefault(slot.name, best[slot.name].label)
+        if 1 < len(lines[slot.name]) <= 2**HOSTED_ROUNDS:
+            host = hosts.setdefault(slot.name, slot.host or best[slot.name].label)
             hosts |= {side: host for side in (slot.top, slot.bottom) if len(lines[side]) > 1}
-    return [s.model_copy(update={"host": s.host or hosts.get(s.name)}) for s in slots]
+    hosted = tuple(s.model_copy(update={"host": s.host or hosts.get(s.name)}) for s in slots)
+    return bracket.model_copy(update={"slots": hosted})
 
 
 def _check_lines(regions: dict[str | None, dict[int, list[Seeded]]]) -> None:

@@ -8,13 +8,12 @@ import numpy as np
 from buzzer.engine.brackets.results import TITLE
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
 from buzzer.engine.paths import Pairings
-from buzzer.events.brackets import BETTER_SEED, NATIONAL, BracketSet, Slot
+from buzzer.events.brackets import BETTER_SEED, NATIONAL, NATIONAL_FIELD, BracketSet, Slot
 from buzzer.events.errors import InputError, NotFoundError
 from buzzer.events.history import History
 from buzzer.events.layout import CONFERENCE_TOURNAMENT, NCAA_TOURNAMENT, blank_games
 from buzzer.events.names import name_key, near_names
 
-NATIONAL_FIELD = 64
 NATIONAL_ROUNDS = (
     "Round of 64",
     "Round of 32",

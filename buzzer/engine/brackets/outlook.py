@@ -1,6 +1,6 @@
 """What one model makes of a tournament at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +23,7 @@ from buzzer.engine.brackets.results import (
 from buzzer.engine.brackets.simulation import simulated_wins
 from buzzer.engine.brackets.tree import OPEN
 from buzzer.engine.models.base import Model, State
-from buzzer.engine.paths import FixedChances, PathDependence
+from buzzer.engine.paths import FixedChances, Pairings, PathDependence
 from buzzer.events.days import date_of, day_of
 from buzzer.events.errors import InputError, LimitError
 
@@ -31,13 +31,13 @@ MAX_RUNS = 100_000_000
 
 
 class Outlook:
-    """`state` is the model's after `last_day`, and `what_if` holds picks as `Draw.supposing`."""
+    """`state` gives the model's after `last_day`, and `what_if` holds picks as `Draw.supposing`."""
 
     def __init__(
         self,
         progress: Progress,
         model: Model[Any],
-        state: State,
+        state: Callable[[], State],
         last_day: int,
         *,
         what_if: Iterable[str] = (),
@@ -52,27 +52,37 @@ class Outlook:
         if not 0 <= seed < 2**63:
             raise InputError(f"a seed is a whole number from 0 to 2^63 - 1, not {seed}")
         self.progress, self.draw, self.tree = progress, progress.draw, progress.draw.tree
-        self.model, self.state, self.runs, self.seed = model, state, runs, seed
+        self.model, self._state, self.runs, self.seed = model, state, runs, seed
         self.method: Method = method or ("exact" if model.exact_odds else "simulated")
         self.winners = self.draw.supposing(progress.winners, what_if)
-        self._pairings = self.draw.pairings(max(last_day + 1, day_of(self.draw.fact.known_on())))
+        if OPEN not in self.winners:
+            self.method = "exact"
+        self._day = max(last_day + 1, day_of(self.draw.fact.known_on()))
+
+    @cached_property
+    def _pairings(self) -> Pairings:
+        return self.draw.pairings(self._day)
 
     @cached_property
     def chance(self) -> Floats:
         """[a, b]: the model's forecast that a beats b, at the site where they would meet."""
-        home = self.model.predict(self.state, self._pairings.games, self.draw.history).probability
+        home = self.model.predict(
+            self._state(), self._pairings.games, self.draw.history
+        ).probability
         return self._pairings.matrix(home, 1 - home)
 
     @cached_property
     def path(self) -> PathDependence:
         if self.method == "exact":
             return FixedChances(self.chance)
-        path = self.model.path_dependence(self.state, self._pairings, self.draw.history)
+        path = self.model.path_dependence(self._state(), self._pairings, self.draw.history)
         return path or FixedChances(self.chance)
 
     @cached_property
     def wins(self) -> Floats:
         """[slot, team]: the chance that the team wins the slot."""
+        if OPEN not in self.winners:
+            return np.eye(self.tree.teams)[self.winners]
         if self.method == "exact":
             return exact_wins(self.tree, self.winners, self.chance)
         return simulated_wins(self.tree, self.winners, self.path, self.runs, self.seed)
