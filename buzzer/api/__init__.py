@@ -4,7 +4,6 @@ Each module adds one family of verbs to `League`. They import numpy, numba and t
 methods that need them, so that a glance at the live table stays quick.
 """
 
-from buzzer.api.brackets import BracketVerbs
 from buzzer.api.calendar import CalendarVerbs
 from buzzer.api.compare import CompareVerbs
 from buzzer.api.feed import FeedVerbs
@@ -15,6 +14,7 @@ from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
 from buzzer.api.models import ModelVerbs
 from buzzer.api.odds import OddsVerbs
+from buzzer.api.pools import PoolVerbs
 from buzzer.api.ratings import RatingVerbs
 from buzzer.api.replay import ReplayVerbs
 from buzzer.api.schemas import schema
@@ -54,7 +54,7 @@ __all__ = [
 
 class League(
     RatingVerbs,
-    BracketVerbs,
+    PoolVerbs,
     OddsVerbs,
     GameVerbs,
     TeamVerbs,

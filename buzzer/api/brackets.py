@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from buzzer.api.dates import DateLike, as_date
 from buzzer.api.importing import ImportVerbs, Outcome
-from buzzer.engine.brackets.results import DEFAULT_RUNS
+from buzzer.engine.brackets.results import DEFAULT_RUNS as DEFAULT_RUNS
 from buzzer.engine.brackets.results import BracketOdds as BracketOdds
 from buzzer.engine.brackets.results import BracketSummary as BracketSummary
 from buzzer.engine.brackets.results import Method as Method

@@ -3,7 +3,8 @@
 import datetime as dt
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from buzzer.api.feed import POLL_SECONDS, FeedVerbs, Subscription
 from buzzer.events.names import NATIONAL, name_key
@@ -12,8 +13,7 @@ from buzzer.streams.odds import OddsRecord as OddsRecord
 from buzzer.streams.odds import decode_odds, newest_odds, odds_after, odds_cursor
 
 
-@dataclass(frozen=True)
-class OddsPoint:
+class OddsPoint(msgspec.Struct, frozen=True):
     seq: int
     date: dt.date | None
     """The newest game's at the time."""

@@ -25,6 +25,9 @@ COMMANDS = {
         "games": "games:games",
         "feed": "feed:feed",
     },
+    "March": {
+        "bracket": "brackets:bracket",
+    },
     "Study": {
         "replay": "replay:replay",
         "sweep": "tune:sweep",

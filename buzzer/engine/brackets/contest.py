@@ -1,7 +1,7 @@
 """A pool's rules applied to a tournament: which entry to hand in, and how one is doing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -35,13 +35,8 @@ ROUNDING = 0.1
 
 PickRates = Mapping[str, Mapping[str, float]]
 """By team and round, the share of entries that have it reaching that round."""
-
-
-class Picked(NamedTuple):
-    """A team wins a game, which is named by its slot or by its round."""
-
-    game: str
-    team: str
+Picked = tuple[str, str]
+"""A game, named by its slot or by its round, and the team that wins it."""
 
 
 class Contest:

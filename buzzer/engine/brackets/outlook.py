@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 from buzzer.engine.arrays import Floats
 from buzzer.engine.brackets.exact import exact_wins, title_odds_after
@@ -111,7 +112,7 @@ class Outlook:
     def bracket_odds(self, seq: int) -> BracketOdds:
         players = self.tree.players(self.winners).tolist()
         slots = [self._slot_odds(slot, *pair) for slot, pair in enumerate(players)]
-        return BracketOdds(**vars(self.round_odds()), seq=seq, slots=slots)
+        return BracketOdds(**asdict(self.round_odds()), seq=seq, slots=slots)
 
     def _slot_odds(self, slot: int, top: int, bottom: int) -> SlotOdds:
         draw, teams, wins = self.draw, self.tree.teams, self.wins[slot]

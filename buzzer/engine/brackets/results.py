@@ -1,8 +1,9 @@
 """The answers to questions about a bracket, in the league's own names."""
 
 import datetime as dt
-from dataclasses import dataclass
 from typing import Literal
+
+import msgspec
 
 Method = Literal["exact", "simulated"]
 SeedBonus = Literal["none", "add", "multiply", "upset"]
@@ -12,8 +13,7 @@ DEFAULT_RUNS = 100_000
 TITLE = "title"
 
 
-@dataclass(frozen=True)
-class BracketSummary:
+class BracketSummary(msgspec.Struct, frozen=True):
     season: int
     name: str
     date: dt.date
@@ -23,8 +23,7 @@ class BracketSummary:
     champion: str | None
 
 
-@dataclass(frozen=True)
-class TeamOdds:
+class TeamOdds(msgspec.Struct, frozen=True):
     team: str
     seed: int
     region: str | None
@@ -33,8 +32,7 @@ class TeamOdds:
     title: float
 
 
-@dataclass(frozen=True)
-class SlotOdds:
+class SlotOdds(msgspec.Struct, frozen=True):
     slot: str
     round: str
     round_index: int
@@ -55,8 +53,7 @@ class SlotOdds:
     """Each team that can still win the slot, likeliest first."""
 
 
-@dataclass(frozen=True)
-class RoundOdds:
+class RoundOdds(msgspec.Struct, frozen=True):
     """The round table of one bracket under one model."""
 
     season: int
@@ -71,16 +68,14 @@ class RoundOdds:
     """Best title odds first."""
 
 
-@dataclass(frozen=True)
-class BracketOdds(RoundOdds):
+class BracketOdds(RoundOdds, frozen=True):
     seq: int
     """The newest record of the rating feed when they were worked out."""
     slots: list[SlotOdds]
     """Round by round and top to bottom, so the final is last."""
 
 
-@dataclass(frozen=True)
-class Upset:
+class Upset(msgspec.Struct, frozen=True):
     slot: str
     round: str
     underdog: str
@@ -91,8 +86,7 @@ class Upset:
     """That the worse seed wins."""
 
 
-@dataclass(frozen=True)
-class Swing:
+class Swing(msgspec.Struct, frozen=True):
     slot: str
     round: str
     top: str
@@ -106,8 +100,7 @@ class Swing:
     title_if_bottom: float
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(msgspec.Struct, frozen=True):
     slot: str
     round: str
     team: str
@@ -116,8 +109,7 @@ class Pick:
     """Its opponent in an opening game that is neither played nor scored: the pick covers both."""
 
 
-@dataclass(frozen=True)
-class PoolEntry:
+class PoolEntry(msgspec.Struct, frozen=True):
     entry: str
     champion: str
     expected_points: float
@@ -127,8 +119,7 @@ class PoolEntry:
     picks: list[Pick]
 
 
-@dataclass(frozen=True)
-class PoolAdvice:
+class PoolAdvice(msgspec.Struct, frozen=True):
     size: int
     runs: int
     round_points: dict[str, int]
@@ -138,8 +129,7 @@ class PoolAdvice:
     favourites: PoolEntry
 
 
-@dataclass(frozen=True)
-class RoundScore:
+class RoundScore(msgspec.Struct, frozen=True):
     round: str
     right: int
     wrong: int
@@ -148,8 +138,7 @@ class RoundScore:
     points: int
 
 
-@dataclass(frozen=True)
-class EntryScore:
+class EntryScore(msgspec.Struct, frozen=True):
     points: int
     most_points: int
     """If every game to come goes its way."""
