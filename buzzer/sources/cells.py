@@ -68,20 +68,20 @@ class Cells:
             self.refuse(cells.is_null(), f"{header} is empty")
         return cells
 
-    def name(self, header: str | None) -> pl.Series:
-        """A column of names, which must be there."""
-        names = self.text(header, required=True)
+    def name(self, header: str | None, *, required: bool = True) -> pl.Series:
+        """A column of names. Where they are not required, words such as NA count as blank."""
+        names = self.text(header, required=True) if required else self.filled(header)
         self.refuse(
             names.str.len_chars() > MAX_NAME_LENGTH,
             f"{header} is longer than the limit of {MAX_NAME_LENGTH} characters",
         )
         unfit = [name for name in names.drop_nulls().unique() if not name_key(name)]
-        self.refuse(names.is_in(unfit), f"{header} is blank or holds control characters")
+        self.refuse(names.is_in(unfit), f"{header} is not plain text")
         return names
 
     def id(self, header: str | None) -> pl.Series:
         """Ids, which a spreadsheet may have turned from 41 into 41.0."""
-        return self.filled(header).str.replace(r"^(\d+)\.0$", "${1}")
+        return self.name(header, required=False).str.replace(r"^(\d+)\.0$", "${1}")
 
     def filled(self, header: str | None) -> pl.Series:
         """Text, with words such as NA counted as blank."""

@@ -107,6 +107,9 @@ class _GameTable:
             self._used.add(header)
         return header
 
+    def _label(self, header: str) -> pl.Series:
+        return self._cells.name(header, required=False)
+
     def _status(self) -> pl.Series:
         """By the status column, else by the scores: none yet, or a word such as PPD."""
         cells = self._cells
@@ -132,7 +135,7 @@ class _GameTable:
                 score = pairs.str.extract(_SCORE_PAIR, at + 1).cast(pl.Int64, strict=False)
                 cells.refuse(score.is_null(), "the score is not written like 75-65")
                 columns[f"{side}_score"] = score
-            kinds = {"id": cells.id, "conference": cells.filled} | dict.fromkeys(BOX, cells.whole)
+            kinds = {"id": cells.id, "conference": self._label} | dict.fromkeys(BOX, cells.whole)
             for detail, kind in kinds.items():
                 if header := self._header(f"{its}_{detail}"):
                     columns[f"{side}_{detail}"] = kind(header)
@@ -140,7 +143,7 @@ class _GameTable:
 
     def _details(self, dates: pl.Series) -> dict[str, pl.Series]:
         cells, columns = self._cells, {}
-        for field, kind in [("season", cells.season), ("city", cells.filled)]:
+        for field, kind in [("season", cells.season), ("city", self._label)]:
             if header := self._header(field):
                 columns[field] = kind(header)
         if header := self._header("stage"):

@@ -1,6 +1,8 @@
 """JSON and JSON lines: events, rows of a table, or a service's response."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from types import NoneType
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ from buzzer.sources.reading import Problem
 from buzzer.sources.tables import HEADER_WITHIN, Table, check_size
 
 Lines = list[tuple[int, bytes]]
+_NESTED = "\0nested"
 _WRAPPERS = ("games", "data", "results", "rows")
 
 
@@ -64,16 +67,29 @@ def _table(name: str, numbered: Sequence[tuple[int, Any]]) -> Table | None:
     if not headers:
         return None
     check_size(name, len(rows), len(headers))
-    columns = {header: [_text(row.get(header)) for row in rows] for header in headers}
+    columns = {header: _column([row.get(header) for row in rows]) for header in headers}
     lines = pl.Series([number for number, row in numbered if isinstance(row, dict)])
     problems = [
         Problem(name, number, "not a JSON object")
         for number, row in numbered
         if not isinstance(row, dict)
     ]
-    return Table(name, pl.DataFrame(columns, dict.fromkeys(headers, pl.String)), lines, problems)
+    return Table(name, pl.DataFrame(columns), lines, problems)
+
+
+def _column(values: list[Any]) -> pl.Series:
+    """As text, like the cells of any other table."""
+    kinds = set(map(type, values)) - {NoneType}
+    if kinds == {int}:
+        with suppress(OverflowError, TypeError):
+            return pl.Series(values, dtype=pl.Int64).cast(pl.String)
+    if kinds != {str}:
+        values = list(map(_text, values))
+    return pl.Series(values, dtype=pl.String).str.strip_chars().replace("", None)
 
 
 def _text(value: Any) -> str | None:
-    """A nested value has no place in a cell. It counts as blank, which no required field allows."""
-    return None if value is None or isinstance(value, dict | list) else str(value).strip() or None
+    """A nested value becomes a mark that no field accepts."""
+    if isinstance(value, dict | list):
+        return _NESTED
+    return None if value is None else str(value)

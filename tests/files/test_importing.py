@@ -34,7 +34,7 @@ def counts(summary):
         ("Feb 10,Alder,Cèdre,70,60", "not a possible date"),
         ("2025-02-10,,Cèdre,70,60", "home is empty"),
         (f"2025-02-10,{'A' * 201},Cèdre,70,60", "limit of 200"),
-        ("2025-02-10,Al\x1bder,Cèdre,70,60", "control characters"),
+        ("2025-02-10,Al\x1bder,Cèdre,70,60", "home is not plain text"),
         ("2025-02-10,Alder,Cèdre,70,60,maybe", "not yes or no"),
         ("2025-02-10,Alder, The,Cèdre,70,60,no", "more cells than the header"),
     ],
@@ -71,6 +71,7 @@ def test_a_bad_row_is_named_and_changes_nothing(league, write, row, cause):
         ),
         (f"{json.dumps(FINAL)}\n{json.dumps(FINAL)[:-9]}", "line 2: not an event"),
         (f"# scores\n{json.dumps(FINAL)}\n", "line 1: not an event"),
+        (json.dumps([dict(zip(ROWS[0], [*GAMES[0][:3], [75], {}], strict=False))]), "nested"),
         (json.dumps([FINAL])[:-9], "cut off or is not JSON"),
         (
             workbook({"Games": sheet([*ROWS, ["2025-02-10", "A", "B", 1, 1]], first=3)}),
