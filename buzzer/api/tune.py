@@ -72,7 +72,8 @@ class TuneVerbs(ArchiveCore):
         if grid:
             chooser = GridChooser(base, metric, Grid(base, grid))
         else:
-            names = search or [name for name in searchable(base) if name not in fixed]
+            held = {*fixed, *base.untuned}
+            names = search or [name for name in searchable(base) if name not in held]
             many = len(names) > MOST_SEARCHED and not trials
             if method == LeastSquares.method or (method is None and (many or line_share)):
                 if trials:

@@ -125,3 +125,12 @@ def test_a_frozen_backtest_knows_no_line_or_price_from_after_the_draw(league):
     frozen, running = (league.replay("golden", frozen=frozen) for frozen in (True, False))
     assert [found.home_win_probability for found in frozen.forecasts()] == [0.5, 0.5]
     assert running.forecasts()[0].home_win_probability == approx(0.35 + 0.3 * 0.841345)
+
+
+def test_tuning_leaves_the_markets_share_alone(league, generated):
+    league.ingest(generated.finals()[::12])
+    free = ("z_range", "market_weight")
+    fixed = {p.name: p.value for m in league.models() if m.name == "golden" for p in m.parameters}
+    fixed = {name: value for name, value in fixed.items() if name not in free}
+    chosen = league.tune("golden", parameters=fixed, trials=8, holdout=1).parameters
+    assert chosen.keys() - fixed.keys() == {"z_range"}

@@ -88,6 +88,8 @@ class Model(ABC, Generic[P]):
     """Whether bracket odds hold `predict` fixed by default, or simulate `path_dependence`."""
     backtest_parameters: ClassVar[Mapping[str, Any]] = {}
     """What a backtest sets unless it is told otherwise, where a default has hindsight."""
+    untuned: ClassVar[tuple[str, ...]] = ()
+    """Parameters that tuning searches only when it is told to."""
 
     first_rating: ClassVar[float] = math.nan
     """Every team's rating before its first game, if there is one such number."""

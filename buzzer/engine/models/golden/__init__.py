@@ -33,6 +33,8 @@ class Golden(Model[GoldenParameters]):
     reads = (CoachNamed, BracketSet)
     exact_odds = False
     backtest_parameters: ClassVar[Mapping[str, Any]] = {"seed_rates": "counted"}
+    # Past games have lines and most questions have none: a fit would hand everything to the market.
+    untuned = ("market_weight", "quote_days", "learning_rate")
 
     @classmethod
     def league_defaults(cls, league: str) -> Mapping[str, Any]:
