@@ -194,7 +194,13 @@ def advance(league: League, team: str, **options: Any) -> None:
 def feed(league: League, after: int, follow: bool, form: str | None) -> None:
     """Print the odds that `buzzer worker brackets` publishes."""
     readable = form == "table" or (form is None and sys.stdout.isatty())
-    write = (lambda record: say(describe(record))) if readable else show_json
+
+    def write(record: OddsRecord) -> None:
+        if readable:
+            say(describe(record))
+        else:
+            show_json(record)
+
     if not follow:
         for record in league.odds_feed(after):
             write(record)

@@ -7,6 +7,7 @@ import threading
 import click
 
 from buzzer.api import League
+from buzzer.api.odds import OddsRecord
 from buzzer.cli.options import with_league
 from buzzer.cli.output import note
 
@@ -44,3 +45,21 @@ def ratings(league: League, also: tuple[str, ...]) -> None:
     buzzer worker ratings --kafka localhost:9092 --also women
     """
     league.run_rating_worker(stop_on_signals(), also=also, on_note=timed_note)
+
+
+@worker.command()
+@with_league
+def brackets(league: League) -> None:
+    """Publish bracket odds whenever ratings or results change.
+
+    It resumes from its own cursor. `buzzer bracket feed --follow` prints what it publishes.
+    """
+    from buzzer.cli.brackets import describe
+
+    def report(record: OddsRecord) -> None:
+        for line in describe(record).splitlines():
+            timed_note(line)
+
+    stop = stop_on_signals()
+    timed_note(f"{league.name}: following the rating feed.")
+    league.run_bracket_worker(stop, report)
