@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import datetime as dt
+import operator
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from buzzer.api.dates import DateLike, as_date
 from buzzer.api.importing import ImportVerbs, Outcome
-from buzzer.api.newcomers import NewTeam
 from buzzer.events.days import date_of, eastern
 from buzzer.events.errors import BuzzerError, InputError, LimitError, SourceError, StoreError
 from buzzer.snapshots.health import SourceHealth, attempted, forget_health, save_health
-from buzzer.streams.feed import FeedRecord
 
 if TYPE_CHECKING:
     from buzzer.sources.reading import Reading
@@ -31,21 +31,13 @@ GRACE = dt.timedelta(minutes=15)
 """A source is overdue this long after it has missed two polls."""
 
 
-class Poll(msgspec.Struct, frozen=True):
+class Poll(Outcome, frozen=True, kw_only=True):
     """What one poll of one source brought."""
 
     source: str
     health: SourceHealth
     skipped: bool = False
     """The source was left alone, until `health.not_before`."""
-    new: int = 0
-    corrected: int = 0
-    removed: int = 0
-    facts: int = 0
-    events: int = 0
-    new_teams: list[NewTeam] = []
-    warnings: list[str] = []
-    records: list[FeedRecord] = []
 
 
 def _now() -> dt.datetime:
@@ -147,7 +139,7 @@ class FollowVerbs(ImportVerbs):
         health, today = self._health(source.name), eastern(now).date()
         resting = health.not_before and now < health.not_before
         if resting and (health.error or not since):
-            return Poll(source.name, health, skipped=True)
+            return Poll(source=source.name, health=health, skipped=True)
         missing = {*health.missing_days, *(rounds.span(since, today) if since else ())}
         errand = Errand(sorted(missing), now, History(), self.on_progress)
         through = health.read_through
@@ -171,18 +163,9 @@ class FollowVerbs(ImportVerbs):
             health = _after(health, source, errand, interval)
             health = msgspec.structs.replace(health, read_through=through and today)
             self._save_health(health)
-        return Poll(
-            source.name,
-            health,
-            new=sum(outcome.new for outcome in outcomes),
-            corrected=sum(outcome.corrected for outcome in outcomes),
-            removed=sum(outcome.removed for outcome in outcomes),
-            facts=sum(outcome.facts for outcome in outcomes),
-            events=sum(outcome.events for outcome in outcomes),
-            new_teams=[team for outcome in outcomes for team in outcome.new_teams],
-            warnings=warnings + [w for outcome in outcomes for w in outcome.warnings],
-            records=[record for outcome in outcomes for record in outcome.records],
-        )
+        parts = map(msgspec.structs.astuple, [Outcome(warnings=warnings), *outcomes])
+        totals = [reduce(operator.add, field) for field in zip(*parts, strict=True)]
+        return Poll(*totals, source=source.name, health=health)
 
     def _deliver(self, reading: Reading, today: dt.date) -> Iterator[Outcome]:
         """Tonight's finals each get a feed record. Earlier days' share one, unless there is only

@@ -42,6 +42,16 @@ def test_a_game_that_one_response_repeats_counts_once(service, league, poll, aga
     assert poll().events == 0
 
 
+@pytest.mark.parametrize("old_one_stays", [True, False])
+def test_a_game_listed_again_under_a_new_id_counts_once(service, league, poll, old_one_stays):
+    service.games = [game := Game()]
+    poll()
+    service.games = [replace(game, id=5, hour=12), *[game] * old_one_stays]
+    assert poll().events == 0
+    service.games.append(Game(score=(60, 70), hour=22))
+    assert poll().new == 1
+
+
 def test_a_final_that_changes_and_changes_back_ends_where_it_began(service, league, poll):
     service.games = [game := Game()]
     poll()

@@ -9,7 +9,7 @@ from buzzer.sources.reading import Reading
 from buzzer.sources.services import cbbd_format
 from buzzer.sources.services.cbbd_format import Dated, Game, Lines, Team, TeamBox
 from buzzer.sources.services.http import Client
-from buzzer.sources.services.listing import read_listings
+from buzzer.sources.services.results import read_listings
 from buzzer.sources.services.settings import ServiceSettings
 from buzzer.sources.services.source import Errand, Source
 

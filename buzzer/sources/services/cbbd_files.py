@@ -7,7 +7,7 @@ from buzzer.sources.documents import Document
 from buzzer.sources.reading import Reading, Settings
 from buzzer.sources.services import cbbd_format
 from buzzer.sources.services.cbbd_format import Game, Lines, Team, TeamBox
-from buzzer.sources.services.listing import read_listings
+from buzzer.sources.services.results import read_listings
 from buzzer.sources.services.saved import for_league, shaped
 
 CUT_OFF_AT = 3000

@@ -13,7 +13,7 @@ from buzzer.events.days import eastern
 from buzzer.events.errors import InputError
 from buzzer.events.teams import Teams
 from buzzer.sources.services.conferences import conference_called
-from buzzer.sources.services.espn_format import overtimes_in, start_of
+from buzzer.sources.services.espn_terms import overtimes_in, start_of
 from buzzer.sources.services.listing import Listing, Side, Status, city_of, stage_of
 
 HALVES = 2

@@ -15,7 +15,8 @@ from buzzer.events.schedule import GameScheduled
 from buzzer.sources.reading import Reading
 from buzzer.sources.services.espn_format import Scoreboard, Summary, read_events
 from buzzer.sources.services.http import Client
-from buzzer.sources.services.listing import Listing, Status, distinct, read_listings
+from buzzer.sources.services.listing import Listing, Status, distinct
+from buzzer.sources.services.results import read_listings
 from buzzer.sources.services.settings import ServiceSettings
 from buzzer.sources.services.source import Errand, Source
 

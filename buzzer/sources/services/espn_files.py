@@ -9,8 +9,10 @@ from buzzer.events.base import Event
 from buzzer.events.errors import InputError
 from buzzer.sources.documents import Document
 from buzzer.sources.reading import Reading, Settings
-from buzzer.sources.services.espn_format import Summary, Team, read_events, sport_in
-from buzzer.sources.services.listing import Listing, Status, full_name_alias, read_listings
+from buzzer.sources.services.espn_format import Summary, Team, read_events
+from buzzer.sources.services.espn_terms import sport_in
+from buzzer.sources.services.listing import Listing, Status
+from buzzer.sources.services.results import full_name_alias, read_listings
 from buzzer.sources.services.saved import for_league, shaped
 
 

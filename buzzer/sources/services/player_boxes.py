@@ -8,7 +8,7 @@ from buzzer.events.context import LeadersReported, RosterListed
 from buzzer.events.errors import InputError
 from buzzer.sources.cells import Cells
 from buzzer.sources.reading import Problem, Reading, Settings
-from buzzer.sources.services.espn_format import LEADERS
+from buzzer.sources.services.espn_terms import LEADERS
 from buzzer.sources.tables import Table
 
 

@@ -14,7 +14,7 @@ from buzzer.events.errors import InputError, SourceError
 from buzzer.events.schedule import GamePriced, TitlePriced
 from buzzer.events.teams import Teams
 from buzzer.sources.reading import Reading
-from buzzer.sources.services.espn_format import start_of
+from buzzer.sources.services.espn_terms import start_of
 from buzzer.sources.services.http import Client
 from buzzer.sources.services.settings import ServiceSettings
 from buzzer.sources.services.source import Errand, Source

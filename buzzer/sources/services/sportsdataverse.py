@@ -15,10 +15,11 @@ from buzzer.events.games import BOXES_ALONE
 from buzzer.sources.cells import Cells
 from buzzer.sources.documents import Document
 from buzzer.sources.reading import Problem, Reading, Settings
-from buzzer.sources.services import espn_format
+from buzzer.sources.services import espn_terms
 from buzzer.sources.services.conferences import BY_ESPN_ID, conference_called
-from buzzer.sources.services.listing import Listing, Side, Status, city_of, distinct, read_listings
+from buzzer.sources.services.listing import Listing, Side, Status, city_of, distinct
 from buzzer.sources.services.player_boxes import read_player_boxes
+from buzzer.sources.services.results import read_listings
 from buzzer.sources.services.saved import for_league
 from buzzer.sources.tables import Table
 
@@ -106,7 +107,7 @@ def read_season(documents: Sequence[Document], settings: Settings) -> Reading:
 def _sport(document: Document) -> str | None:
     assert document.table is not None
     uid = document.table.find("uid", "home_uid", "team_uid")
-    return espn_format.sport_in(str(document.table.frame[uid].head(5).to_list())) if uid else None
+    return espn_terms.sport_in(str(document.table.frame[uid].head(5).to_list())) if uid else None
 
 
 def _schedule(table: Table, reading: Reading) -> Iterator[Listing]:
@@ -141,11 +142,11 @@ def _schedule(table: Table, reading: Reading) -> Iterator[Listing]:
         }
     reading.problems += cells.problems
     decided = (pl.col("home_id") > 0) & (pl.col("away_id") > 0)
-    counts = pl.col("season_type").ne_missing(espn_format.PRESEASON)
+    counts = pl.col("season_type").ne_missing(espn_terms.PRESEASON)
     for row in pl.DataFrame(columns).filter(cells.good, decided, counts).iter_rows(named=True):
         try:
-            start = espn_format.start_of(row["start"])
-            status = espn_format.status_of(row["status"], row["state"])
+            start = espn_terms.start_of(row["start"])
+            status = espn_terms.status_of(row["status"], row["state"])
         except InputError as error:
             reading.problems.append(Problem(table.name, row["line"], str(error)))
             continue
@@ -163,10 +164,10 @@ def _schedule(table: Table, reading: Reading) -> Iterator[Listing]:
         yield Listing(
             *(str(row["id"]), date, status, home, away, row["neutral"], table.name, row["line"]),
             tipoff=start if row["timed"] else None,
-            stage=espn_format.espn_stage(
+            stage=espn_terms.espn_stage(
                 date, row["season_type"], row["tournament"], row["kind"], row["in_conference"]
             ),
-            overtimes=espn_format.overtimes_in(row["periods"], row["regulation"]),
+            overtimes=espn_terms.overtimes_in(row["periods"], row["regulation"]),
             city=city_of(row["town"], row["region"]),
         )
 
