@@ -134,3 +134,21 @@ def test_tuning_leaves_the_markets_share_alone(league, generated):
     fixed = {name: value for name, value in fixed.items() if name not in free}
     chosen = league.tune("golden", parameters=fixed, trials=8, holdout=1).parameters
     assert chosen.keys() - fixed.keys() == {"z_range"}
+
+
+def test_bracket_odds_are_simulated_and_a_slots_city_favours_the_nearer_team(league):
+    hosts = [("A", "B", "Houston, TX"), ("B", "A", "Boston, MA")]
+    league.ingest(
+        [
+            game(f"2025-01-0{n}", *at[:2], 5, neutral=False, city=at[2])
+            for n, at in enumerate(hosts, 1)
+        ]
+    )
+    draw = bracket(2025, A=1, B=1)
+    final = draw.slots[0].model_copy(update={"city": "San Antonio, TX"})
+    league.ingest([draw.model_copy(update={"slots": (final,)})])
+    before = league.explain("A", "B", neutral=True, model="golden", date="2025-03-17").steps[0]
+    odds = league.bracket_odds(2025, "golden", runs=1_000_000)
+    assert odds.method == "simulated"
+    titles = {row.team: row.title for row in odds.teams}
+    assert titles["A"] == approx(before.probability + 0.03 * 0.6, abs=0.002)
