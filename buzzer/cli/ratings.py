@@ -95,7 +95,7 @@ def predict(
         f"{favourite} by {abs(game.margin):.1f} ({game.model})"
     )
     if game.home_score is not None:
-        text += f"\nExpected score: {game.home_score:.0f}-{game.away_score:.0f}"
+        text += f"\nExpected score: {game.home_score:.1f} to {game.away_score:.1f}"
     show_one(game, form, text)
     if isinstance(game, Explanation) and form == "table":
         _show_working(game)

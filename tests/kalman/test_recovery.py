@@ -67,7 +67,8 @@ def test_offence_defence_and_tempo_follow_the_box_scores(world):
     ]:
         assert np.corrcoef(column[teams], counted)[0, 1] > 0.85
         assert column[teams].mean() == pytest.approx(counted.mean(), abs=1.5)
-    assert found.offence - found.defence == pytest.approx(found.rating)
+    assert (found.offence - found.defence)[teams] == pytest.approx(found.rating[teams])
+    assert np.isnan(np.delete(found.tempo, teams)).all()
 
 
 def test_without_boxes_there_is_no_tempo_but_there_are_scores(world):

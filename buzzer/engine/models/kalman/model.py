@@ -98,16 +98,11 @@ class Kalman(Model[KalmanParameters]):
         relative = joint.diagonal() - 2 * shared + shared.sum() / max(len(joint), 1)
         variance = np.where(slot, np.append(0, relative)[slot], teams["own_variance"])
 
-        total = volume[:, POINTS] if league["volumes"][0, POINTS] else np.nan
-        tempo = volume[:, POSSESSIONS] if league["volumes"][0, POSSESSIONS] else np.nan
-        columns = (
-            rating,
-            rating,
-            np.sqrt(variance.clip(0)),
-            (total + rating) / 2,
-            (total - rating) / 2,
-        )
-        return Table._make(np.where(teams["games"], c, np.nan) for c in (*columns, tempo))
+        volume[slot == 0] = volume[:, league["volumes"][0] == 0] = np.nan  # never measured
+        total, tempo = volume[:, POINTS], volume[:, POSSESSIONS]
+        offence, defence = (total + rating) / 2, (total - rating) / 2
+        columns = rating, rating, np.sqrt(variance.clip(0)), offence, defence, tempo
+        return Table._make(np.where(teams["games"], column, np.nan) for column in columns)
 
     def predict(self, state: State, matchups: Games, history: History) -> Forecasts:
         return _forecasts(self._outlooks(state, matchups, history))
