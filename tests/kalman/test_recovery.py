@@ -35,7 +35,8 @@ def test_lower_division_visitors_do_not_distort_the_table(world, strip, first_se
     with_guests, without = (table(history, strip(g)).rating for g in (games, games[top]))
     assert np.std(with_guests[teams] - truth) < np.std(without[teams] - truth) + 0.1
     assert with_guests[teams].mean() == pytest.approx(0, abs=0.2)
-    assert -32 < np.delete(with_guests, teams).mean() < -20  # Truly -28, from a game a season.
+    # Visitors are truly -28. One bare score each moves them only part of the way from average.
+    assert -32 < np.delete(with_guests, teams).mean() < -2 * truth.std()
 
 
 def test_uncertainty_falls_through_a_season_and_rises_over_the_summer(world):
