@@ -3,6 +3,7 @@
 import datetime as dt
 import threading
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import msgspec
 
@@ -45,10 +46,10 @@ class OddsVerbs(FeedVerbs):
             else:
                 stop.wait(POLL_SECONDS)
 
-    def odds_feed(self, after: int = 0) -> list[OddsRecord]:
+    def odds_feed(self, after: int = 0, *, limit: int | None = None) -> list[OddsRecord]:
         """The published records whose `seq` is above `after`."""
         with self._tables() as store:
-            return list(_records_after(store, after))
+            return list(islice(_records_after(store, after), limit))
 
     def latest_odds(self) -> OddsRecord | None:
         with self._tables() as store:

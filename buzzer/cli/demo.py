@@ -14,6 +14,7 @@ from buzzer.cli.feed import describe
 from buzzer.cli.output import Column, say, show_table
 from buzzer.cli.progress import progress_bar
 from buzzer.cli.ratings import RATING_COLUMNS
+from buzzer.cli.serve import port_option
 
 if TYPE_CHECKING:
     from buzzer.api.demo import DemoSeason
@@ -22,8 +23,13 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--keep", metavar="DIR", help="Keep the demo's store in this new folder.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, help="Another seed, another league.")
+@click.option("--serve", is_flag=True, help="Watch the season and its tournament in a browser.")
+@port_option
+@click.option(
+    "--speed", type=click.FloatRange(0.01), default=1, help="With --serve: 2 plays twice as fast."
+)
 @click.option("--store", "--league", hidden=True, expose_value=False)
-def demo(keep: str | None, seed: int) -> None:
+def demo(keep: str | None, seed: int, serve: bool, port: int, speed: float) -> None:
     """Play a season of invented teams. Needs no network, and leaves your store alone."""
     from buzzer.api.demo import demo_season
 
@@ -36,13 +42,18 @@ def demo(keep: str | None, seed: int) -> None:
         League(keep or scratch, kafka="", on_progress=report) as league,
     ):
         _import_history(league, season)
+        if serve:
+            from buzzer.cli.demo_serve import serve_demo
+
+            return serve_demo(league, season, seed, port, speed)
         _play_season(league, season)
         _mend_mistakes(league, season)
         _show_table(league, season)
         _verify(league)
     if keep:
         say(f"\nExplore it: buzzer ratings --store {keep}")
-    say("\nNext, real games: buzzer fetch --seasons 2022-2027")
+    say("\nWatch it in a browser: buzzer demo --serve")
+    say("Next, real games: buzzer fetch --seasons 2022-2027")
 
 
 def _step(title: str) -> None:

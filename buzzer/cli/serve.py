@@ -1,6 +1,8 @@
 """`serve`: the dashboard and the HTTP API."""
 
 import os
+import signal
+from collections.abc import Callable
 from contextlib import suppress
 
 import click
@@ -83,27 +85,44 @@ def serve(
 
     Writes are off until BUZZER_TOKEN is set. For a whole live site: buzzer serve --follow
     """
-    from buzzer.web.server import Server
-
-    leagues = [league, *(League(league.directory, name) for name in also)]
-    for followed in leagues if follow else ():
-        followed.check_sources()
-    settings = Settings(
-        league.directory,
-        tuple(each.name for each in leagues),
-        host=host,
-        port=port,
-        token=os.environ.get("BUZZER_TOKEN", "").strip() or None,
-        allowed_hosts=allow_host,
-        allowed_origins=tuple(origin.rstrip("/") for origin in allow_origin),
-        follow=follow,
-        stale_after_hours=stale_after,
-        max_subscribers=max_subscribers,
+    leagues = [league, *(League(league.directory, name, kafka=league.kafka) for name in also)]
+    for each in leagues:
+        # A mistake in the settings shows now, and the first visitor sees a store that is current.
+        with each:
+            if follow:
+                each.check_sources()
+            each.newest_seq()
+    run_server(
+        Settings(
+            league.directory,
+            tuple(each.name for each in leagues),
+            kafka=league.kafka,
+            host=host,
+            port=port,
+            token=write_token(),
+            allowed_hosts=allow_host,
+            allowed_origins=tuple(origin.rstrip("/") for origin in allow_origin),
+            follow=follow,
+            stale_after_hours=stale_after,
+            max_subscribers=max_subscribers,
+        )
     )
+
+
+def write_token() -> str | None:
+    """It has no option, because other users of a machine can read a command line."""
+    return os.environ.get("BUZZER_TOKEN", "").strip() or None
+
+
+def run_server(settings: Settings, on_ready: Callable[[], None] = lambda: None) -> None:
+    """Until Ctrl-C or SIGTERM, after which the command ends in the usual way."""
+    from buzzer.web.server import Server
 
     def announce(url: str) -> None:
         writes = "Writes need the token." if settings.token else "Set BUZZER_TOKEN to allow writes."
         note(f"Serving {settings.store} at {url}\n{writes} Ctrl-C stops the server.")
+        on_ready()
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         Server(settings, announce).serve_forever()

@@ -15,14 +15,14 @@ from buzzer.api import BuzzerError, InputError, LimitError, NotFoundError
 from buzzer.web import openapi
 from buzzer.web.guards import HostGuard
 from buzzer.web.metrics import Measured, Metrics
-from buzzer.web.pages import lab, matchup, rankings, reference, slate, team
+from buzzer.web.pages import bracket, lab, matchup, rankings, reference, slate, team
 from buzzer.web.pages.layout import failure_page
-from buzzer.web.routes import feeds, forecasts, monitoring, replays, tables, writes
+from buzzer.web.routes import feeds, forecasts, monitoring, odds, replays, tables, writes
 from buzzer.web.settings import Settings
 from buzzer.web.site import Site
 
-ROUTES = (tables, forecasts, replays, feeds, writes, monitoring)
-PAGES = (reference, rankings, team, slate, matchup, lab)
+ROUTES = (tables, forecasts, odds, replays, feeds, writes, monitoring)
+PAGES = (reference, rankings, team, slate, matchup, bracket, lab)
 _STATUSES = {NotFoundError: 404, LimitError: 413, InputError: 422, BuzzerError: 503}
 
 

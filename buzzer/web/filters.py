@@ -1,11 +1,13 @@
 """What a subscriber asked to be sent of each record."""
 
+import dataclasses
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from buzzer.api.results import FeedRecord
+from buzzer.api.results import FeedRecord, OddsRecord, RoundOdds, TeamOdds
 from buzzer.web.broadcast import Filter, Frame, event_text
 
 _ROUNDING = 1e-9
@@ -51,3 +53,28 @@ def _ratings_text(frame: Frame, wanted: Wanted) -> bytes:
     game = None if wanted.min_move else record.game
     played = game and (wanted.team(game.home) or wanted.team(game.away))
     return event_text(replace(record, changes=changes)) if changes or played else b""
+
+
+def odds_filter(wanted: Wanted) -> Filter:
+    """Moves count from what this subscriber was last sent, so small ones add up."""
+    sent: dict[tuple[int, str, str, str], float] = {}
+
+    def moved(odds: RoundOdds) -> Iterator[TeamOdds]:
+        for team in odds.teams:
+            key = odds.season, odds.name, odds.model, team.team
+            if wanted.team(team.team) and wanted.move(sent.get(key), team.title):
+                sent[key] = team.title
+                yield team
+
+    def text(frame: Frame) -> bytes:
+        if wanted.anything():
+            return frame.text
+        record: OddsRecord = frame.record
+        brackets = [
+            dataclasses.replace(odds, teams=teams)
+            for odds in record.brackets
+            if wanted.model(odds.model) and (teams := list(moved(odds)))
+        ]
+        return event_text(replace(record, brackets=brackets)) if brackets else b""
+
+    return text

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from buzzer.api.dates import as_date
 from buzzer.web.answers import Format
+from buzzer.web.settings import MAX_WHAT_IFS
 
 
 def _blank_is_none(value: Any) -> Any:
@@ -30,3 +31,10 @@ Seq = Annotated[int, Field(ge=0, le=10**15)]
 Model = Annotated[OptionalName, Query(description="By default the best one that is tracked.")]
 AsOf = Annotated[Day, Query(description="Count only the games up to and including this day.")]
 Form = Annotated[Format, Query(alias="format")]
+WhatIfs = Annotated[
+    list[Name] | None,
+    Query(
+        max_length=MAX_WHAT_IFS,
+        description="TEAM wins its next game; TEAM:ROUND, TEAM:SLOT or TEAM:title go further.",
+    ),
+]

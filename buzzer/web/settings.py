@@ -7,11 +7,13 @@ MAX_BODY_BYTES = 1_000_000
 MAX_EVENTS_A_POST = 1_000
 MAX_GAMES_LISTED = 50_000
 MAX_FILTER_VALUES = 100
+MAX_WHAT_IFS = 256
 MAX_SIMULATED_RUNS = 200_000
 MAX_WAITING_REQUESTS = 256
+"""Like the other limits on waiting, this counts the one that is running."""
+MAX_WAITING_BRACKETS = 32
 MAX_WAITING_UNTRACKED = 16
 MAX_WAITING_REPLAYS = 4
-"""Counts the one that is running. Simulations asked for by name queue with them."""
 CACHE_BYTES = 64_000_000
 
 
@@ -20,7 +22,7 @@ class Settings:
     store: Path
     leagues: tuple[str, ...] = ("men",)
     """Served even before they exist, as is any league in the store. The first is the home page."""
-    kafka: str | None = None
+    kafka: str = ""
     host: str = "127.0.0.1"
     port: int = 8000
     token: str | None = None

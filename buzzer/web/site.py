@@ -11,6 +11,7 @@ from buzzer.web.answers import Answer, AnswerCache
 from buzzer.web.broadcast import Broadcast, Feed
 from buzzer.web.lanes import Lane
 from buzzer.web.settings import (
+    MAX_WAITING_BRACKETS,
     MAX_WAITING_REPLAYS,
     MAX_WAITING_REQUESTS,
     MAX_WAITING_UNTRACKED,
@@ -23,7 +24,21 @@ USUAL_LEAGUES = ("men", "women")
 
 FEEDS = {
     "ratings": Feed(lambda league, seq, limit: league.feed(seq, limit=limit), League.newest_seq),
+    "odds": Feed(
+        lambda league, seq, limit: league.odds_feed(seq, limit=limit),
+        lambda league: newest.seq if (newest := league.latest_odds()) else 0,
+    ),
 }
+CONSUMER_PAUSE_SECONDS = 0.02
+KAFKA_PAUSE_SECONDS = 0.05
+
+
+def _update_odds(league: League, _: Worker) -> None:
+    league.update_odds()
+
+
+def _catch_up(league: League, _: Worker) -> None:
+    league.newest_seq()
 
 
 def _poll(league: League, worker: Worker) -> None:
@@ -33,7 +48,11 @@ def _poll(league: League, worker: Worker) -> None:
 class ServedLeague:
     def __init__(self, name: str, settings: Settings) -> None:
         def local() -> League:
-            return League(settings.store, name)
+            """Reads never ask a broker, so they are quick and outlive an outage."""
+            return League(settings.store, name, kafka="")
+
+        def logged() -> League:
+            return League(settings.store, name, kafka=settings.kafka)
 
         def lane(work: str, limit: int, opened: League | None = None) -> Lane:
             self._lanes.append(Lane(opened or local(), work, limit))
@@ -42,8 +61,9 @@ class ServedLeague:
         self.name = name
         self._lanes: list[Lane] = []
         self.reads = lane("requests", MAX_WAITING_REQUESTS)
-        self.replays = lane("replays and simulations", MAX_WAITING_REPLAYS)
-        self.writes = lane("writes", MAX_WAITING_REQUESTS)
+        self.replays = lane("replays", MAX_WAITING_REPLAYS)
+        self.brackets = lane("requests for odds", MAX_WAITING_BRACKETS)
+        self.writes = lane("writes", MAX_WAITING_REQUESTS, logged())
         self._untracked = lane("requests for untracked models", MAX_WAITING_UNTRACKED)
         crowd = 2 * settings.max_subscribers + MAX_WAITING_REQUESTS
         self.glances = lane("requests", crowd)
@@ -65,9 +85,11 @@ class ServedLeague:
         self.reads.warm_up(League.trends)
         if settings.token:
             self.writes.warm_up(League.trends)
-        self.workers: list[Worker] = []
+        self.workers = [Worker("bracket consumer", local(), _update_odds, CONSUMER_PAUSE_SECONDS)]
+        if settings.kafka:
+            self.workers.append(Worker("Kafka follower", logged(), _catch_up, KAFKA_PAUSE_SECONDS))
         if settings.follow and name in settings.leagues:
-            self.workers.append(Worker("poller", local(), _poll, 0))
+            self.workers.append(Worker("poller", logged(), _poll, 0))
 
     async def answer(
         self,
@@ -110,7 +132,7 @@ class Site:
         self.settings = settings
         self.started = dt.datetime.now(dt.UTC)
         self.open: dict[str, ServedLeague] = {}
-        self._folder = League(settings.store, settings.leagues[0])
+        self._folder = League(settings.store, settings.leagues[0], kafka="")
 
     def start(self) -> None:
         for name in self.names():

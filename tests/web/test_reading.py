@@ -113,6 +113,6 @@ def test_reading_an_empty_store_creates_nothing(serve, store):
     web = serve()
     assert web.json(f"{API}/ratings") == web.json(f"{API}/games") == []
     assert web.json("/healthz")["ok"]
-    for page in ("rankings", "slate", "matchup", "lab"):
+    for page in ("rankings", "slate", "matchup", "bracket", "lab"):
         assert "buzzer fetch" in web.get(f"/men/{page}").text
     assert not store.exists()

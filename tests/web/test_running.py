@@ -98,3 +98,18 @@ def test_every_response_forbids_content_from_elsewhere(still, path):
     headers = still.get(path).headers
     assert headers["content-security-policy"].startswith("default-src 'self';")
     assert headers["x-content-type-options"] == "nosniff"
+
+
+def test_the_demo_plays_to_a_champion_and_leaves_nothing_behind(cli, store, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    command = ("demo", "--serve", "--speed", 1000)
+    with serve_command(cli, command=command, env={"TMPDIR": str(scratch)}) as web:
+        news = next(line for line in web.process.stderr if "wins the title" in line)
+        (bracket,) = web.json(f"{API}/brackets")
+        assert (bracket["teams"], bracket["games_left"]) == (68, 0)
+        assert news.startswith(bracket["champion"])
+        assert "Champion" in web.get("/men/bracket").text
+        web.process.terminate()
+        assert web.process.wait(PATIENCE) == 0
+    assert not store.exists()
+    assert not list(scratch.iterdir())

@@ -11,9 +11,9 @@ from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from starlette.types import Receive, Scope, Send
 
 from buzzer.api import BuzzerError, InputError, League, NotFoundError
-from buzzer.api.results import FeedRecord
+from buzzer.api.results import FeedRecord, OddsRecord
 from buzzer.web.broadcast import Broadcast, Filter
-from buzzer.web.filters import Wanted, ratings_filter
+from buzzer.web.filters import Wanted, odds_filter, ratings_filter
 from buzzer.web.lanes import too_many
 from buzzer.web.openapi import streams
 from buzzer.web.parameters import Name, Seq
@@ -135,3 +135,9 @@ async def _stream(
 async def rating_feed(request: Request, served: Served, asked: Asked) -> Response:
     """Every change of a rating. `min_move` is in the model's own rating points."""
     return await _stream(request, served, "ratings", asked, ratings_filter)
+
+
+@router.get(f"{LEAGUE}/odds/feed", response_class=Response, responses=streams(OddsRecord))
+async def odds_feed(request: Request, served: Served, asked: Asked) -> Response:
+    """Bracket odds whenever they change. `min_move` is in title chance: 0.01 is one point."""
+    return await _stream(request, served, "odds", asked, odds_filter)

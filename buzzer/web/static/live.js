@@ -57,29 +57,25 @@ async function load() {
   return true;
 }
 
-const streams = new Map();
+let stream = null;
 
-// Streams resume from what the page shows, so nothing falls between a page and its feed.
+// The stream resumes from what the page shows, so nothing falls between the two.
 function listen() {
-  const feeds = [[main.dataset.feed, main.dataset.seq], [main.dataset.oddsFeed, main.dataset.oddsSeq]];
-  for (const [feed, seq] of feeds) {
-    if (!feed || streams.has(feed) || document.hidden) continue;
-    const stream = new EventSource(`${feed}?after=${seq}`);
-    streams.set(feed, stream);
-    stream.onopen = () => report("Live");
-    stream.onmessage = refresh;
-    // The server may come back with another store, so load the page before listening again.
-    stream.onerror = () => {
-      hangUp();
-      report("Reconnecting");
-      setTimeout(refresh, RETRY_MS);
-    };
-  }
+  if (stream || !main.dataset.feed || document.hidden) return;
+  stream = new EventSource(`${main.dataset.feed}?after=${main.dataset.seq}`);
+  stream.onopen = () => report("Live");
+  stream.onmessage = refresh;
+  // The server may come back with another store, so load the page before listening again.
+  stream.onerror = () => {
+    hangUp();
+    report("Reconnecting");
+    setTimeout(refresh, RETRY_MS);
+  };
 }
 
 function hangUp() {
-  for (const stream of streams.values()) stream.close();
-  streams.clear();
+  stream?.close();
+  stream = null;
 }
 
 function report(state) {
