@@ -1,6 +1,5 @@
 """What a subscriber asked to be sent of each record."""
 
-import dataclasses
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -71,7 +70,7 @@ def odds_filter(wanted: Wanted) -> Filter:
             return frame.text
         record: OddsRecord = frame.record
         brackets = [
-            dataclasses.replace(odds, teams=teams)
+            replace(odds, teams=teams)
             for odds in record.brackets
             if wanted.model(odds.model) and (teams := list(moved(odds)))
         ]

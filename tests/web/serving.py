@@ -14,7 +14,8 @@ from buzzer.web.settings import Settings
 TOKEN = "a-token-for-tests"
 WRITER = {"authorization": f"Bearer {TOKEN}"}
 API = "/api/leagues/men"
-PATIENCE = 60
+PATIENCE = 90
+"""Seconds: enough for a first run to compile the kernels on a busy machine."""
 
 
 def final(home, away, home_score=80, away_score=60, date="2025-03-20", **more):

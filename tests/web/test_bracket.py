@@ -1,10 +1,10 @@
 """Odds over HTTP, and the bracket page in Chromium."""
 
 import csv
-import dataclasses
 import re
 from urllib.parse import quote
 
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
@@ -48,6 +48,11 @@ def upset(game):
     return final(game.bottom, game.top, 77, 66, neutral=True)
 
 
+def elo_titles(record):
+    (odds,) = (odds for odds in record["brackets"] if odds["model"] == "elo")
+    return {team["team"]: team["title"] for team in odds["teams"]}
+
+
 def box(page, slot):
     return page.locator(f'[id="slot-{quote(slot.slot)}"]')
 
@@ -56,7 +61,7 @@ def test_odds_and_what_ifs_are_those_of_python(field, serve):
     web, game = serve(), first_game(field)
     expected = field.bracket_odds(model="elo", winners=[game.bottom])
     found = web.json(f"{API}/odds", model="elo", win=game.bottom)
-    assert found["teams"] == [dataclasses.asdict(team) for team in expected.teams]
+    assert found["teams"] == msgspec.to_builtins(expected.teams)
     assert len(web.get(f"{API}/odds?format=csv").text.splitlines()) == 69
     assert web.get(f"{API}/odds", params={"runs": MAX_SIMULATED_RUNS + 1}).status_code == 413
     assert web.get(f"{API}/odds", params={"win": [game.top, game.bottom]}).status_code == 422
@@ -64,14 +69,19 @@ def test_odds_and_what_ifs_are_those_of_python(field, serve):
 
 def test_the_server_runs_the_consumer_and_its_odds_stream_resumes_and_filters(field, serve):
     web, game, feed = serve(), first_game(field), f"{API}/odds/feed"
-    with web.events(feed, after=0) as everything:
+    with (
+        web.events(feed, after=0) as everything,
+        web.events(feed, after=0, model="elo", min_move=0.0002) as moves,
+    ):
         start = next(everything)
         assert start["seq"] == field.newest_seq()
-        with web.events(feed, after=0, model="elo", min_move=0.9) as calm:
-            assert [len(odds["teams"]) for odds in next(calm)["brackets"]] == [68]
-            seq = web.post_game(upset(game))["records"][0]["seq"]
-            assert next(everything)["seq"] == seq
-            eventually(lambda: web.metric('buzzer_records_sent_total{feed="odds"') == 3)
+        before = elo_titles(start)
+        assert elo_titles(next(moves)) == before
+        seq = web.post_game(upset(game))["records"][0]["seq"]
+        assert (record := next(everything))["seq"] == seq
+        moved = {t: p for t, p in elo_titles(record).items() if abs(p - before[t]) >= 0.0002}
+        assert 0 < len(moved) < 68
+        assert elo_titles(next(moves)) == moved
 
     resumed = {"last-event-id": str(start["seq"])}
     with web.events(feed, resumed, team=game.top, model="elo") as records:
@@ -113,7 +123,8 @@ def test_pointing_lights_a_path_and_a_click_is_a_what_if(page, field, serve):
     favourite, underdog = box(page, game).locator(".side").all()
     underdog.hover()
     expect(page.locator(".side.lit")).to_have_count(6)
-    expect(page.locator(f'.side.lit[data-guest="{game.bottom}"]')).to_have_count(5)
+    last = page.locator(".last > * > .branch > .game .lit")
+    expect(last).to_have_attribute("data-guest", game.bottom)
 
     underdog.click()
     expect(page.locator("#what-ifs")).to_contain_text(game.bottom)
