@@ -12,6 +12,7 @@ from buzzer.api.files import FileVerbs
 from buzzer.api.following import FollowVerbs
 from buzzer.api.games import GameVerbs
 from buzzer.api.importing import ImportVerbs
+from buzzer.api.kaggle import KaggleVerbs
 from buzzer.api.models import ModelVerbs
 from buzzer.api.odds import OddsVerbs
 from buzzer.api.pools import PoolVerbs
@@ -55,6 +56,7 @@ __all__ = [
 class League(
     RatingVerbs,
     PoolVerbs,
+    KaggleVerbs,
     OddsVerbs,
     GameVerbs,
     TeamVerbs,

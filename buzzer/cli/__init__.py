@@ -27,6 +27,7 @@ COMMANDS = {
     },
     "March": {
         "bracket": "brackets:bracket",
+        "kaggle": "kaggle:kaggle",
     },
     "Study": {
         "replay": "replay:replay",

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from buzzer.api import League
-from buzzer.api.brackets import RoundOdds
+from buzzer.api.brackets import RoundOdds, TeamOdds
 from buzzer.api.odds import OddsRecord
 from buzzer.cli import pools
 from buzzer.cli.bracket_options import (
@@ -92,14 +92,12 @@ def odds(league: League, top: int | None, form: str, **options: Any) -> None:
     buzzer bracket odds --winner Oakland --winner "Gonzaga:Final Four"
     """
     found = league.bracket_odds(**options)
-    columns = [
-        Column("Team", "team"),
-        Column("Seed", "seed", "d"),
-        Column("Region", "region"),
-        *(Column(name, functools.partial(_reach, name), "s") for name in found.rounds),
-        Column("Title", lambda row: percent(row.title), "s"),
-    ]
-    show(found.teams[:top], form, columns, _heading(found, options["as_of"]))
+    show(
+        found.teams[:top],
+        form,
+        odds_columns(found, found.rounds),
+        _heading(found, options["as_of"]),
+    )
     if form != "table" and found.runs:
         note(_method(found))
 
@@ -197,7 +195,7 @@ def feed(league: League, after: int, follow: bool, form: str | None) -> None:
 
     def write(record: OddsRecord) -> None:
         if readable:
-            say(describe(record))
+            say(describe_odds(record))
         else:
             show_json(record)
 
@@ -229,21 +227,35 @@ def history(league: League, form: str, **options: Any) -> None:
     show(points, form, columns)
 
 
-def describe(record: OddsRecord) -> str:
-    """A line for each bracket and model: its three favourites."""
+def odds_columns(odds: RoundOdds, rounds: list[str]) -> list[Column]:
+    def chance(round_name: str | None, team: TeamOdds) -> str:
+        # A team that is still in may win no run, and that does not make it impossible.
+        still_in = odds.runs and any(0 < reach < 1 for reach in team.reach.values())
+        return percent(
+            (team.reach[round_name] if round_name else team.title) or (1e-9 if still_in else 0)
+        )
+
+    return [
+        Column("Team", "team"),
+        Column("Seed", "seed", "d"),
+        Column("Region", "region"),
+        *(Column(name, functools.partial(chance, name), "s") for name in rounds),
+        Column("Title", functools.partial(chance, None), "s"),
+    ]
+
+
+def describe_odds(record: OddsRecord, model: str | None = None) -> str:
+    """A line for each bracket and model, or for one model: its three favourites."""
     return "\n".join(
         f"#{record.seq} {found.season} {found.name} {found.model:8} "
         + _favourites({team.team: team.title for team in found.teams}, 3)
         for found in record.brackets
+        if model in (None, found.model)
     )
 
 
 def _favourites(title: dict[str, float], most: int) -> str:
     return ", ".join(f"{team} {percent(p)}" for team, p in list(title.items())[:most] if p)
-
-
-def _reach(round_name: str, row: Any) -> str:
-    return percent(row.reach[round_name])
 
 
 def _heading(found: RoundOdds, as_of: str | None) -> str:

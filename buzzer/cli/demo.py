@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from buzzer.api import InputError, League, StoreError
+from buzzer.cli.brackets import describe_odds, odds_columns
 from buzzer.cli.feed import describe
 from buzzer.cli.output import Column, say, show_table
 from buzzer.cli.progress import progress_bar
@@ -49,6 +50,7 @@ def demo(keep: str | None, seed: int, serve: bool, port: int, speed: float) -> N
         _play_season(league, season)
         _mend_mistakes(league, season)
         _show_table(league, season)
+        _play_tournament(league, season, seed)
         _verify(league)
     if keep:
         say(f"\nExplore it: buzzer ratings --store {keep}")
@@ -98,6 +100,23 @@ def _show_table(league: League, season: DemoSeason) -> None:
     for model in league.status().models:
         agreement, error = season.accuracy(league, model)
         say(f"{model:8} correlation with the truth {agreement:.3f}, mean error {error:.1f} points")
+
+
+def _play_tournament(league: League, season: DemoSeason, seed: int) -> None:
+    from buzzer.api.demo import SEASON
+    from buzzer.api.demo_tournament import demo_tournament
+
+    _step("Load a bracket of 68: its consumer publishes odds, once for each burst of finals")
+    tournament, model = demo_tournament(season.strengths, SEASON, seed), league.default_model()
+    league.send(tournament.bracket)
+    for finals in ([], *tournament.rounds[:3]):
+        if finals:
+            league.send(*finals)
+        if record := league.update_odds():
+            say(describe_odds(record, model))
+    _step("The Sweet 16, by title odds")
+    odds = league.bracket_odds()
+    show_table(odds.teams[:16], odds_columns(odds, odds.rounds[3:]))
 
 
 def _verify(league: League) -> None:

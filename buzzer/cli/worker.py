@@ -54,10 +54,10 @@ def brackets(league: League) -> None:
 
     It resumes from its own cursor. `buzzer bracket feed --follow` prints what it publishes.
     """
-    from buzzer.cli.brackets import describe
+    from buzzer.cli.brackets import describe_odds
 
     def report(record: OddsRecord) -> None:
-        for line in describe(record).splitlines():
+        for line in describe_odds(record).splitlines():
             timed_note(line)
 
     stop = stop_on_signals()

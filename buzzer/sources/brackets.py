@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,15 +52,13 @@ def read_brackets(
             raise InputError(
                 f"Kaggle's seeds have no tournament for {options.season or seasons[-1]}"
             )
-        draws, league = {s: draws[s] for s in wanted}, folder.league
+        draws, options = {s: draws[s] for s in wanted}, replace(options, league=folder.league)
     else:
-        draws, league = {options.season or seasons[-1]: _draw(documents, tables)}, options.league
+        draws = {options.season or seasons[-1]: _draw(documents, tables)}
     sites = [table for table in tables if table.has("slot") and table.find("city", "host")]
     if len(draws) > 1 and (sites or options.date):
         raise InputError("a date and sites belong to one season: name it with --season")
-    return [
-        _bracket(season, draw, sites, league, options, history) for season, draw in draws.items()
-    ]
+    return [as_bracket(season, draw, sites, options, history) for season, draw in draws.items()]
 
 
 def rows_of(table: Table, columns: Callable[[Cells], Sequence[Any]]) -> list[Any]:
@@ -145,11 +143,10 @@ def _field(table: Table) -> list[Seeded]:
     return field
 
 
-def _bracket(
+def as_bracket(
     season: int,
     draw: Draw,
     sites: Sequence[Table],
-    league: str,
     options: BracketOptions,
     history: History,
 ) -> BracketSet:
@@ -159,11 +156,9 @@ def _bracket(
     fields = {"season": season, "name": options.name, "date": options.date}
     bracket = build(BracketSet, fields | {"entrants": entrants, "slots": slots})
     hosted = options.home_courts
-    return (
-        with_home_courts(bracket)
-        if hosted or (hosted is None and has_home_courts(bracket, league))
-        else bracket
-    )
+    if hosted is None:
+        hosted = has_home_courts(bracket, options.league)
+    return with_home_courts(bracket) if hosted else bracket
 
 
 def _known(entrants: Sequence[Entrant], season: int, history: History) -> list[Entrant]:
