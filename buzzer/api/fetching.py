@@ -13,7 +13,7 @@ from buzzer.api.files import FileVerbs, ImportSummary
 from buzzer.api.following import FollowVerbs
 from buzzer.engine.seasons import SeasonsLike, chosen_seasons
 from buzzer.events.days import season_of
-from buzzer.events.errors import InputError, NotFoundError, SourceError
+from buzzer.events.errors import NotFoundError, SourceError
 from buzzer.snapshots.health import attempted
 
 FIRST_SEASON = 2002
@@ -51,7 +51,6 @@ class FetchVerbs(FollowVerbs, FileVerbs):
     def _fetch(
         self, seasons: Sequence[int], current: int, dry_run: bool, given: dict[str, Any]
     ) -> ImportSummary:
-        from buzzer.sources.documents import open_documents
         from buzzer.sources.reading import Reading, Settings
         from buzzer.sources.services import sportsdataverse
         from buzzer.sources.services.http import Client
@@ -61,6 +60,7 @@ class FetchVerbs(FollowVerbs, FileVerbs):
         settings, reading = ServiceSettings.of(self.name, given), Reading()
         cache = self.directory / "cache" / sportsdataverse.SOURCE
         known = self._history()
+        told = Settings(settings.sport, history=lambda: known)
         with closing(Client(settings.sportsdataverse_url, settings)) as client:
             for done, season in enumerate(seasons):
                 paths, files = season_files(settings.sport, season), []
@@ -77,11 +77,6 @@ class FetchVerbs(FollowVerbs, FileVerbs):
                         )
                     if not files:
                         break
-                try:
-                    documents = [found for file in files for found in open_documents(file)]
-                    if documents:
-                        told = Settings(settings.sport, history=lambda: known)
-                        reading += sportsdataverse.read_season(documents, told)
-                except InputError as error:
-                    raise SourceError(f"sportsdataverse's format has changed: {error}") from None
+                if files:
+                    reading += sportsdataverse.read_season(files, told)
         return self._take(reading, skip_bad=True, dry_run=dry_run)

@@ -11,7 +11,6 @@ import msgspec
 
 from buzzer.api.exports import csv_rows
 from buzzer.api.importing import Outcome
-from buzzer.api.newcomers import NewTeam
 from buzzer.cli.progress import clear_progress
 
 TEAMS_SHOWN = 15
@@ -134,11 +133,7 @@ def show_warnings(outcome: Outcome) -> None:
     if len(outcome.unmatched) > TEAMS_SHOWN:
         note("... and more; `buzzer teams unmatched` lists them all.")
     told = {pair.team for pair in outcome.unmatched} | {pair.into for pair in outcome.unmatched}
-    show_new_teams([team for team in outcome.new_teams if team.name not in told])
-
-
-def show_new_teams(new_teams: Sequence[NewTeam]) -> None:
-    teams = sorted(new_teams, key=lambda team: not team.near)
+    teams = sorted((t for t in outcome.new_teams if t.name not in told), key=lambda t: not t.near)
     if len(teams) > TEAMS_SHOWN and not teams[0].near:
         return
     for team in teams[:TEAMS_SHOWN]:

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+import msgspec
 
 from buzzer.api import League, SourceError
 from buzzer.api.dates import eastern
 from buzzer.api.following import Poll
 from buzzer.cli.files import show_summary
 from buzzer.cli.options import Command, format_option, model_option, with_league
-from buzzer.cli.output import Column, note, say, show, show_json, show_new_teams
+from buzzer.cli.output import Column, note, say, show, show_json, show_warnings
 
 _sport = click.option(
     "--sport",
@@ -128,7 +129,7 @@ def _show_poll(poll: Poll, *, first: bool) -> None:
         say(f"{start} {what} (feed record {record.seq})")
     if poll.new or poll.corrected or poll.removed or (first and not poll.health.error):
         say(f"{start} {poll.new:,} new, {poll.corrected:,} corrected, {poll.removed:,} removed.")
-    show_new_teams(poll.new_teams)
+    show_warnings(msgspec.structs.replace(poll, warnings=[]))
 
 
 def _clock(moment: dt.datetime | None, prefix: str = "") -> str | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
 
 import polars as pl
@@ -10,10 +11,10 @@ from buzzer.events.base import Event
 from buzzer.events.catalog import build
 from buzzer.events.context import ConferenceJoined
 from buzzer.events.days import eastern, season_of
-from buzzer.events.errors import InputError
+from buzzer.events.errors import InputError, SourceError
 from buzzer.events.games import BOXES_ALONE
 from buzzer.sources.cells import Cells
-from buzzer.sources.documents import Document
+from buzzer.sources.documents import Document, open_documents
 from buzzer.sources.reading import Problem, Reading, Settings
 from buzzer.sources.services import espn_terms
 from buzzer.sources.services.conferences import BY_ESPN_ID, conference_called
@@ -92,15 +93,18 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
     return reading
 
 
-def read_season(documents: Sequence[Document], settings: Settings) -> Reading:
-    """A downloaded schedule and its box scores, which must be what their names say."""
-    for document in documents:
-        if not recognises(document):
-            raise InputError(f"{document.name} lacks the columns that say what it holds")
-    reading = read(documents, settings)
-    assert documents[0].table is not None
-    if len(reading.problems) > len(documents[0].table) / 2:
-        raise InputError(f"most rows cannot be used, such as {reading.problems[0]}")
+def read_season(files: Sequence[Path], settings: Settings) -> Reading:
+    """A downloaded schedule and its box scores."""
+    try:
+        documents = [document for file in files for document in open_documents(file)]
+        for document in documents:
+            if not recognises(document):
+                raise InputError(f"{document.name} lacks the columns that say what it holds")
+        reading = read(documents, settings)
+        if len(reading.problems) > len(documents[0].table or ()) / 2:
+            raise InputError(f"most rows cannot be used, such as {reading.problems[0]}")
+    except InputError as error:
+        raise SourceError(f"sportsdataverse's format has changed: {error}") from None
     return reading
 
 
