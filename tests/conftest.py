@@ -26,6 +26,9 @@ settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith("BUZZER_") and "_TEST_" not in name]:
     del os.environ[name]
 os.environ["PYTHONPATH"] = str(ROOT)
+# No test may reach a real service: these are refused until a stand-in's addresses replace them.
+for name in ("ESPN", "CBBD", "POLYMARKET", "SPORTSDATAVERSE"):
+    os.environ[f"BUZZER_{name}_URL"] = "needs a stand-in"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
