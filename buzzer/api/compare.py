@@ -33,6 +33,7 @@ class CompareVerbs(ArchiveCore):
         frozen: bool = False,
         forecasts: PathLike | Sequence[PathLike] = (),
         columns: Sequence[str] = (),
+        day_first: bool | None = None,
         against: str | None = None,
     ) -> Comparison:
         """Score models on the same games as a home-team baseline, the betting line and the files
@@ -57,7 +58,8 @@ class CompareVerbs(ArchiveCore):
         for path in [forecasts] if isinstance(forecasts, str | os.PathLike) else forecasts:
             from buzzer.sources.forecasts import read_forecasts
 
-            matched, unmatched = _matched(read_forecasts(Path(path), columns), games, history)
+            file = read_forecasts(Path(path), columns, day_first)
+            matched, unmatched = _matched(file, games, history)
             if matched.keys() & outside.keys():
                 raise InputError(f"two forecast files are called {Path(path).stem}: rename one")
             outside |= matched

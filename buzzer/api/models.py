@@ -89,7 +89,7 @@ class ModelVerbs(ArchiveCore):
         they are live, or else take their defaults."""
         model, values = model.lower(), {**(parameters or {}), **values}
         wanted = create_model(model, self.name, values)  # a mistake must not create the store
-        if model not in MODELS and self.path.exists() and (broken := self._broken_rules(wanted)):
+        if model not in MODELS and (broken := self._broken_rules(wanted)):
             raise InputError(
                 f"{model} breaks the contract of a model, so it is not tracked:", broken
             )

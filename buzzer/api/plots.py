@@ -81,4 +81,5 @@ def _profile(axes: Axes, values: list[Any], scores: Any, *, joined: bool) -> Non
     best = np.full(len(distinct), np.inf)
     np.fmin.at(best, which, scores)
     axes.plot(distinct, best, "o-" if joined else ".")
+    axes.tick_params(axis="x", labelrotation=45)
     axes.ticklabel_format(axis="y", useOffset=False)

@@ -48,6 +48,7 @@ _COLUMNS = [
     help="Outside forecasts: date, home, away, and a column of home margins for each forecaster.",
 )
 @click.option("--column", "columns", metavar="NAME", multiple=True, help="Only this one of them.")
+@click.option("--day-first/--month-first", default=None, help="How to read 01/02/2025 in it.")
 @click.option(
     "--against", metavar="NAME", help="The row that differences are from; else the first."
 )

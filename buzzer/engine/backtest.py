@@ -78,7 +78,7 @@ class Past:
         if branch and start.day < branch.day:
             start = self.advance(branch.trunk, start, min(branch.day, day))
         stretch = self.stretch(start.day, day)
-        state = model.replay(start.state, stretch).state if len(stretch.games) else start.state
+        state = model.skim(start.state, stretch) if len(stretch.games) else start.state
         return Checkpoint(day, state)
 
     def checkpoint(self, model: Model[Any], day: int, *, keep: bool = False) -> Checkpoint:

@@ -26,11 +26,11 @@ class ForecastFile(NamedTuple):
     """By forecaster, for one that gives its own."""
 
 
-def read_forecasts(path: Path, columns: Sequence[str] = ()) -> ForecastFile:
-    """Each of `columns` is a forecaster; by default each column that is no field of a game.
-    `home_win_probability` belongs to `margin`, as in the file that a replay writes."""
+def read_forecasts(path: Path, columns: Sequence[str], day_first: bool | None) -> ForecastFile:
+    """Each of `columns` is a forecaster; by default each column that holds a number and is no
+    field of a game. `home_win_probability` belongs to `margin`, as in a replay's file."""
     table = read_table(path)
-    cells = Cells(table)
+    cells = Cells(table, day_first)
     keys = cells.date("date", required=True), cells.name("home"), cells.name("away")
     chance = table.find("home_win_probability")
     taken = {chance, *map(table.find, GameFinal.model_fields)}
@@ -40,7 +40,7 @@ def read_forecasts(path: Path, columns: Sequence[str] = ()) -> ForecastFile:
             f"{path} has no column {unknown[0]!r:.60}; choose from {', '.join(offered):.500}"
         )
     chosen = list(filter(None, map(table.find, columns))) or [
-        header for header in offered if cells.filled(header).is_not_null().any()
+        header for header in offered if Cells(table).number(header).is_not_null().any()
     ]
     if not chosen:
         raise InputError(f"{path} has no column of home margins beside date, home and away")

@@ -86,11 +86,11 @@ def test_outside_forecasts_match_by_day_and_teams_in_either_order(past, tmp_path
 @pytest.mark.parametrize(
     ("header", "values", "message"),
     [
-        (["tip"], [["lots"]], "line 2: tip is 'lots': not a number"),
+        (["tip"], [["lots"], [1]], "line 2: tip is 'lots': not a number"),
         (["tip"], [[900]], "line 2: tip is not a possible margin"),
         (["tip"], [[1], [2]], "lines 2 and 3 give different forecasts"),
         (["home_win_probability", "margin"], [[65, 3]], "not between 0 and 1"),
-        (["season"], [[2025]], "no column of home margins"),
+        (["season", "note"], [[2025, "upset"]], "no column of home margins"),
     ],
 )
 def test_a_bad_file_says_where(past, tmp_path, header, values, message):

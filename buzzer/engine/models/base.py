@@ -156,6 +156,10 @@ class Model(ABC, Generic[P]):
         """The state that `fold` gives, for a model that gets there sooner without forecasts."""
         return self.fold(state, games, history).state
 
+    def skim(self, state: State, stretch: Stretch) -> State:
+        """The same for `state_after`: a replay of games that are not scored."""
+        return self.state_after(state, stretch.games, stretch.history)
+
     def table_after(self, state: State, tonight: Games, history: History) -> Table:
         """The table after one more day. Called for every live final, so it may take a short cut."""
         return self.table(self.state_after(state, tonight, history), history)

@@ -157,6 +157,9 @@ class Ladder(Model[P]):
     def replay(self, state: State, stretch: Stretch) -> Fold:
         return self._fold(state, stretch, np.empty((0, 2)))
 
+    def skim(self, state: State, stretch: Stretch) -> State:
+        return self.replay(state, stretch).state
+
     def _fold(self, state: State, stretch: Stretch, after: Floats) -> Fold:
         state, games = self.grown(state, stretch.history), stretch.prepared(schedule)
         state["rated"] |= games.playing
