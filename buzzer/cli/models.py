@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+import msgspec
 
 from buzzer.api import InputError, League
 from buzzer.cli.options import format_option, with_league
@@ -37,8 +38,16 @@ def models() -> None:
 def list_(league: League, model: str | None, form: str) -> None:
     """Every model, or one, with its parameters and their bounds."""
     found = league.models(model)
-    if form != "table":
+    if form == "json":
         show(found, form, [])
+        return
+    if form == "csv":
+        rows = [
+            {"model": info.name, "tracked": info.tracked} | msgspec.structs.asdict(parameter)
+            for info in found
+            for parameter in info.parameters
+        ]
+        show(rows, form, [])
         return
     for info in found:
         state = ("tracked" if info.tracked else "not tracked") + ", the default" * info.default
