@@ -44,7 +44,7 @@ class Cells:
     def problems(self) -> list[Problem]:
         table = self.table
         found = [
-            Problem(table.name, table.lines[row], "; ".join(causes))
+            Problem(table.name, table.lines[row], "; ".join(dict.fromkeys(causes)))
             for row, causes in self._causes.items()
         ]
         return sorted(table.problems + found)
