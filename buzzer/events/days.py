@@ -3,6 +3,7 @@
 import datetime as dt
 from zoneinfo import ZoneInfo
 
+EASTERN = "America/New_York"
 EPOCH = dt.date(1970, 1, 1).toordinal()
 FIRST_DATE = dt.date(1890, 1, 1)
 LAST_DATE = dt.date(2999, 12, 31)
@@ -20,7 +21,7 @@ def date_of(day: int) -> dt.date:
 
 def eastern(moment: dt.datetime) -> dt.datetime:
     """Game days are US Eastern."""
-    return moment.astimezone(ZoneInfo("America/New_York"))
+    return moment.astimezone(ZoneInfo(EASTERN))
 
 
 def season_of(date: dt.date) -> int:

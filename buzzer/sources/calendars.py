@@ -2,14 +2,13 @@
 
 import datetime as dt
 import re
-from zoneinfo import ZoneInfo
 
 import polars as pl
 
+from buzzer.events.days import eastern
 from buzzer.events.errors import InputError
 from buzzer.sources.tables import Table
 
-EASTERN = "America/New_York"
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: number for number, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}
 _ISO = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)")
@@ -76,7 +75,7 @@ def _readings(text: str) -> Readings:
     if iso := _ISO.fullmatch(text):
         return (_date(*iso.groups()),) * 2
     if zoned := moment(text):
-        day: dt.date | None = zoned.astimezone(ZoneInfo(EASTERN)).date()
+        day: dt.date | None = eastern(zoned).date()
         return day, day
     text = _WEEKDAY.sub("", _CLOCK.sub("", text.lower())).strip()
     if re.fullmatch(r"\d{5}(\.\d+)?", text, re.ASCII):

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
+from buzzer.events.days import EASTERN
 from buzzer.events.errors import InputError
 from buzzer.events.rules import BOX, SIDES
-from buzzer.sources.calendars import EASTERN
 from buzzer.sources.cells import Cells, as_numbers
 from buzzer.sources.documents import Document
 from buzzer.sources.reading import Reading, Settings
