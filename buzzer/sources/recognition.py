@@ -17,6 +17,7 @@ READERS = [
     "services.sportsdataverse",
     "services.espn_files",
     "services.cbbd_files",
+    "kaggle_draws",
     "kaggle",
     "cbbpy",
     "rosters",
