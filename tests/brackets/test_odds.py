@@ -125,10 +125,12 @@ def test_a_soft_result_moves_a_rating_by_the_size_of_the_win():
     assert_within_error(title, sigmoid(-moved).mean())
 
 
-def test_uncertain_strengths_agree_with_an_average_of_exact_odds():
+@pytest.mark.parametrize("settled", [0, 1, 2])
+def test_uncertain_strengths_agree_with_an_average_of_exact_odds(settled):
     rng = np.random.default_rng(5)
     tree, margin = full_tree(4), skew(rng, 4, 8)
     noise = 9 + np.abs(skew(rng, 4, 3))
+    winners = sent_through(tree, 1, settled)
     direction = np.array([12.0, -4.0, 6.0, 0.0])
     normal = np.vectorize(NormalDist().cdf)
     points, weights = np.polynomial.hermite_e.hermegauss(40)
@@ -136,12 +138,12 @@ def test_uncertain_strengths_agree_with_an_average_of_exact_odds():
     expected = sum(
         weight
         / weights.sum()
-        * exact_wins(tree, tree.unplayed(), normal((margin + z * gaps) / noise))
+        * exact_wins(tree, winners, normal((margin + z * gaps) / noise))
         for z, weight in zip(points, weights, strict=True)
     )
 
     path = UncertainStrengths(margin, np.outer(direction, direction), noise)
-    assert_within_error(simulated_wins(tree, tree.unplayed(), path, RUNS, 0), expected)
+    assert_within_error(simulated_wins(tree, winners, path, RUNS, 0), expected)
 
 
 def test_independent_uncertainty_widens_a_single_game():

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from buzzer.engine.arrays import Floats
+from buzzer.engine.arrays import Flags, Floats
 from buzzer.engine.brackets import lanes
 from buzzer.engine.brackets.lanes import Plan, Singles
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
@@ -51,7 +51,9 @@ def plan(tree: Tree, winners: Integers, path: PathDependence) -> Plan:
         case UncertainStrengths():
             kind, pairs = lanes.UNCERTAIN, [path.margin, path.noise]
             quantiles = _normal_quantiles()
-            factor = _square_root(path.covariance)
+            playing = _still_playing(tree, winners)
+            factor = np.zeros((tree.teams, playing.sum()))
+            factor[playing] = _square_root(path.covariance[playing][:, playing])
         case LearningStrengths():
             kind = lanes.LEARNING
             pairs = [path.strength, path.strength.T, path.style, path.location, path.seed_rate]
@@ -77,9 +79,16 @@ def _step_at_meeting(tree: Tree, winners: Integers, step: Floats) -> Floats:
     return at_meeting
 
 
+def _still_playing(tree: Tree, winners: Integers) -> Flags:
+    """The teams that can reach an open slot. No one else's strength needs drawing."""
+    route, is_open = tree.on_route(), (winners == OPEN)[:, None]
+    lost = route & ~is_open & (winners[:, None] != np.arange(tree.teams))
+    return np.asarray((route & is_open & (lost.cumsum(axis=0) == 0)).any(axis=0))
+
+
 def _square_root(covariance: Floats) -> Floats:
     """A triangular factor, which halves the work. The jitter admits strengths known exactly."""
-    jitter = 1e-9 * (1 + covariance.diagonal().max())
+    jitter = 1e-9 * (1 + covariance.diagonal().max(initial=0))
     return np.linalg.cholesky(covariance + jitter * np.eye(len(covariance))).astype(np.float64)
 
 
