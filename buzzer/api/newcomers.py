@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -39,6 +38,8 @@ def newcomers(before: History, after: History) -> list[int]:
 
 
 def new_teams(before: History, after: History) -> list[NewTeam]:
+    from rapidfuzz import fuzz
+
     from buzzer.events.doubles import Schedules
 
     names, new = after.teams.names, newcomers(before, after)
@@ -51,7 +52,7 @@ def new_teams(before: History, after: History) -> list[NewTeam]:
     # A top-division school under a second name matters most, and has the most games.
     looked_up = sorted(new, key=schedules.games_of, reverse=True)[:NEAR_NAMES_FOR]
     likeness = {
-        (team, other): SequenceMatcher(None, names[team], names[other]).ratio()
+        (team, other): fuzz.ratio(names[team], names[other])
         for team in looked_up
         for other in schedules.stand_ins(team, known.values())
     }

@@ -1,6 +1,5 @@
 """How team names are compared."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -28,9 +27,12 @@ def tidy(name: str) -> str:
 
 def near_names(name: str, known: Iterable[str], most: int = 3) -> list[str]:
     """Names that a person may have meant. Only ever suggested, never matched."""
+    from rapidfuzz import fuzz, process
+
     key = name_key(name)
     by_key = {name_key(other): other for other in known}
     by_key.pop(key, None)
-    close = difflib.get_close_matches(key, by_key, n=most, cutoff=0.75)
+    alike = process.extract(key, sorted(by_key), scorer=fuzz.ratio, limit=most, score_cutoff=75)
+    close = [other for other, _, _ in alike]
     containing = sorted((other for other in by_key if len(key) > 2 and key in other), key=len)
     return [by_key[other] for other in dict.fromkeys(close + containing)][:most]

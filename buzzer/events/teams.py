@@ -5,7 +5,7 @@ Teams are groups of labels, worked out from the set of labels and links and not 
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from copy import copy
 from itertools import chain
 
 import msgspec
@@ -24,6 +24,11 @@ Titles = dict[str, tuple[int, str]]
 
 def _qualified(label: TeamRef) -> str:
     return f"{label.name} ({label.id})"
+
+
+def _ranks(keys: Sequence[tuple[str, str]]) -> NDArray[np.int64]:
+    """Each team's place in alphabetical order: the tie-break of the fold order."""
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 class _Groups:
@@ -98,11 +103,21 @@ class Grouping:
             self.refs.append(own[0])
             self.names.append(own[0].name if holds_name else _qualified(own[0]))
             self.sort_keys.append(min((name_key(ref.name), ref.id or "") for ref in own))
+        self.ranks = _ranks(self.sort_keys)
 
-    @cached_property
-    def ranks(self) -> NDArray[np.int64]:
-        """Each team's place in alphabetical order: the tie-break of the fold order."""
-        return np.argsort(sorted(range(len(self.names)), key=self.sort_keys.__getitem__))
+    def with_strangers(self, labels: Sequence[TeamRef]) -> "Grouping":
+        """The grouping after labels that have no id and whose names match nothing. Each is a
+        team of its own, so the rest need not be worked out again while a live game waits."""
+        more, keys = copy(self), [name_key(label.name) for label in labels]
+        teams = range(len(self.names), len(self.names) + len(labels))
+        more._numbers = self._numbers | dict(zip(keys, teams, strict=True))
+        more.team_of = np.append(self.team_of, np.array(teams, np.int32))
+        more.labels = self.labels + [[label] for label in labels]
+        more.refs = [*self.refs, *labels]
+        more.names = self.names + [label.name for label in labels]
+        more.sort_keys = self.sort_keys + [(key, "") for key in keys]
+        more.ranks = _ranks(more.sort_keys)
+        return more
 
     def find(self, name: str, team_id: str | None = None) -> int | None:
         node = f"\0{team_id}" if team_id else name_key(name)
@@ -154,6 +169,8 @@ class Teams:
     def grouping(self) -> Grouping:
         if self._grouping is None:
             self._grouping = Grouping(self._labels, self._links, self._titles)
+        elif strangers := self._labels[len(self._grouping.team_of) :]:
+            self._grouping = self._grouping.with_strangers(strangers)
         return self._grouping
 
     @property
@@ -171,7 +188,9 @@ class Teams:
         number = self._numbers.setdefault((name_key(ref.name), ref.id), len(self._labels))
         if number == len(self._labels):
             self._labels.append(TeamRef(tidy(ref.name), ref.id))
-            self._edited()
+            self.edits += 1
+            if ref.id or (self._grouping and self._grouping.find(ref.name) is not None):
+                self._grouping = None
         return number
 
     def label_pairs(self, home: Sequence[object], away: Sequence[object]) -> NDArray[np.int32]:
