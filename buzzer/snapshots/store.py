@@ -12,6 +12,7 @@ from buzzer.snapshots.migrations import DERIVED_TABLES, MIGRATIONS
 
 APPLICATION_ID = int.from_bytes(b"Buzz")
 SUFFIX = ".sqlite"
+_LEAGUE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
 _TALLY = (
     "(SELECT count(*) FROM ratings) + (SELECT count(*) FROM standings)"
@@ -42,7 +43,7 @@ class Tracked(NamedTuple):
 
 def league_name(name: str) -> str:
     """The name as it is used for a file and for topics."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
+    if not _LEAGUE_NAME.fullmatch(name):
         raise InputError(f"{name!r:.80} cannot name a league: use up to 64 letters, digits, - or _")
     return name.lower()
 
@@ -52,7 +53,9 @@ def store_path(directory: Path, league: str) -> Path:
 
 
 def leagues_in(directory: Path) -> list[str]:
-    return sorted(path.stem for path in directory.glob(f"*{SUFFIX}"))
+    """Leaves out files, such as `men copy.sqlite`, that no league's name leads to."""
+    names = (path.stem for path in directory.glob(f"*{SUFFIX}"))
+    return sorted(name for name in names if _LEAGUE_NAME.fullmatch(name) and name == name.lower())
 
 
 class Store(Database):

@@ -94,8 +94,9 @@ class Broadcast:
         finally:
             self.subscribers -= 1
 
-    async def stream(self, after: int, shown: Filter) -> AsyncGenerator[bytes, None]:
-        """Inside `subscription`."""
+    async def stream(self, after: int, shown: Filter, placed: bool) -> AsyncGenerator[bytes, None]:
+        """Inside `subscription`. A client that is not `placed` has no id to resume from, so it is
+        given one if no record comes first."""
         yield KEEP_ALIVE
         last_sent = time.monotonic()
         while not self._closed:
@@ -104,8 +105,8 @@ class Broadcast:
             texts = [text for text in map(shown, frames) if text]
             if texts or time.monotonic() - last_sent > self._keep_alive / 2:
                 self.records_sent += len(texts)
-                yield b"".join(texts) or KEEP_ALIVE
-                last_sent = time.monotonic()
+                yield b"".join(texts) or KEEP_ALIVE + (b"" if placed else b"id: %d\n\n" % after)
+                last_sent, placed = time.monotonic(), True
             if frames:
                 after = frames[-1].record.seq
             else:

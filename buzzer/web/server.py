@@ -21,7 +21,7 @@ class Server(uvicorn.Server):
         app = create_app(settings)
         self.site, self._on_ready = app.state.site, on_ready
         _allow_open_files(settings.max_subscribers + _SPARE_FILES)
-        self._listener = _listen(settings.host, settings.port)
+        self._listener = _listen(settings.host, settings.port, settings.stall_seconds)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         host = f"[{host}]" if ":" in host else host
         self.url = f"http://{host}:{self._listener.getsockname()[1]}"
@@ -56,7 +56,7 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, stall_seconds: float) -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -66,8 +66,11 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(
             f"cannot listen on {host} port {port}: {cause}. Choose another --port or --host."
         ) from None
-    # Connections inherit this. Without it a small response waits 40 ms for an acknowledgement.
+    # Connections inherit these options. Without the first, a small response is held for 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Closing waits for unsent data, so a dropped subscriber would otherwise keep its socket.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(2000 * stall_seconds))
     return listener
 
 

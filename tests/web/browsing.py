@@ -41,3 +41,18 @@ def page(chromium):
 def visit(page, address):
     page.goto(address)
     expect(page.locator("#connection")).to_have_text("Live")
+
+
+def names(page):
+    return page.locator("#ratings tbody th")
+
+
+def expect_table(page, league, model=None):
+    rows = league.ratings(model)
+    expect(names(page)).to_have_text([row.team for row in rows])
+    shown = [f"{row.rating:z.1f}".replace("-", "\N{MINUS SIGN}") for row in rows]
+    expect(page.locator("#ratings td.rating")).to_have_text(shown)
+
+
+def ticker_seqs(page):
+    return page.locator("#ticker li[data-seq]").evaluate_all("l => l.map(i => +i.dataset.seq)")

@@ -72,6 +72,8 @@ def _records(lines):
         if line:
             name, _, fields[name] = line.partition(": ")
             continue
+        if "data" not in fields:
+            continue
         record = json.loads(fields["data"])
         assert int(fields["id"]) == record["seq"]
         yield record

@@ -78,7 +78,8 @@ def test_the_server_runs_the_consumer_and_its_odds_stream_resumes_and_filters(fi
         before = elo_titles(start)
         assert elo_titles(next(moves)) == before
         seq = web.post_game(upset(game))["records"][0]["seq"]
-        assert (record := next(everything))["seq"] == seq
+        record = next(everything)
+        assert record["seq"] == seq
         moved = {t: p for t, p in elo_titles(record).items() if abs(p - before[t]) >= 0.0002}
         assert 0 < len(moved) < 68
         assert elo_titles(next(moves)) == moved

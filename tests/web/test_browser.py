@@ -4,25 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.web.browsing import visit
+from tests.web.browsing import expect_table, names, ticker_seqs, visit
 from tests.web.serving import API, WRITER, final, serve_command
 
 SCRIPT = "</title><script>alert(1)</script><img src=x onerror=alert(2)>\"'&"
-
-
-def names(page):
-    return page.locator("#ratings tbody th")
-
-
-def expect_table(page, league, model=None):
-    rows = league.ratings(model)
-    expect(names(page)).to_have_text([row.team for row in rows])
-    shown = [f"{row.rating:z.1f}".replace("-", "\N{MINUS SIGN}") for row in rows]
-    expect(page.locator("#ratings td.rating")).to_have_text(shown)
-
-
-def ticker_seqs(page):
-    return page.locator("#ticker li[data-seq]").evaluate_all("l => l.map(i => +i.dataset.seq)")
 
 
 def test_a_posted_game_and_its_correction_show_with_no_reload(page, web, played, teams):

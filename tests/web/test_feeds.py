@@ -84,9 +84,13 @@ def test_a_stream_of_an_empty_store_gets_its_first_game(serve):
         assert next(records)["seq"] == 1
 
 
-def test_a_quiet_stream_is_kept_alive(serve):
-    with serve(keep_alive_seconds=0.05).stream("GET", FEED) as response:
-        assert list(islice(response.iter_lines(), 3)) == [": keep-alive"] * 3
+def test_a_quiet_stream_is_kept_alive_and_given_an_id_to_resume_from(played, serve):
+    web, alive = serve(keep_alive_seconds=0.05), ": keep-alive"
+    with web.stream("GET", FEED) as response:
+        lines = list(islice(response.iter_lines(), 5))
+    assert lines == [alive, alive, f"id: {played.newest_seq()}", "", alive]
+    with web.stream("GET", FEED, params={"after": played.newest_seq()}) as response:
+        assert list(islice(response.iter_lines(), 3)) == [alive] * 3
 
 
 def test_subscribers_past_the_limit_are_refused_until_one_leaves(serve):

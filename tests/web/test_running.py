@@ -113,3 +113,13 @@ def test_the_demo_plays_to_a_champion_and_leaves_nothing_behind(cli, store, tmp_
         assert web.process.wait(PATIENCE) == 0
     assert not store.exists()
     assert not list(scratch.iterdir())
+
+
+def test_a_stray_copy_in_the_store_is_no_league_and_a_damaged_one_fails_alone(played, serve, store):
+    for name in ("men copy.sqlite", "Old.sqlite", "women.sqlite"):
+        (store / name).write_bytes(b"not a database" * 100)
+    web = serve()
+    assert web.json("/api/leagues") == ["men", "women"]
+    assert web.json(f"{API}/ratings")
+    assert web.get("/api/leagues/women/ratings").status_code == 503
+    assert "women.sqlite" in web.problems()

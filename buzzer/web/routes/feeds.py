@@ -28,12 +28,14 @@ log = logging.getLogger(__name__)
 class EventStream(Response):
     media_type = "text/event-stream"
 
-    def __init__(self, site: Site, broadcast: Broadcast, after: int, shown: Filter) -> None:
+    def __init__(
+        self, site: Site, broadcast: Broadcast, after: int, chunks: AsyncGenerator[bytes, None]
+    ) -> None:
         self.status_code, self.background = 200, None
         self.init_headers(
             {"cache-control": "no-store", "x-accel-buffering": "no", "buzzer-seq": str(after)}
         )
-        self._site, self._broadcast, self._after, self._shown = site, broadcast, after, shown
+        self._site, self._broadcast, self._chunks = site, broadcast, chunks
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Nothing is awaited between counting the subscribers and becoming one.
@@ -42,17 +44,16 @@ class EventStream(Response):
             raise too_many("subscribers", limit)
         with self._broadcast.subscription():
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            chunks = self._broadcast.stream(self._after, self._shown)
             async with asyncio.TaskGroup() as group:
-                sending = group.create_task(self._send_all(chunks, send))
+                sending = group.create_task(self._send_all(send))
                 leaving = group.create_task(_disconnection(receive))
                 sending.add_done_callback(lambda _: leaving.cancel())
                 leaving.add_done_callback(lambda _: sending.cancel())
 
-    async def _send_all(self, chunks: AsyncGenerator[bytes, None], send: Send) -> None:
+    async def _send_all(self, send: Send) -> None:
         """A stream that ends loses nothing: the client resumes after the last id that it got."""
         try:
-            async with aclosing(chunks):
+            async with aclosing(self._chunks) as chunks:
                 async for chunk in chunks:
                     async with asyncio.timeout(self._site.settings.stall_seconds):
                         await send({"type": "http.response.body", "body": chunk, "more_body": True})
@@ -128,7 +129,8 @@ async def _stream(
     wanted = Wanted(frozenset(), frozenset(), asked.min_move)
     if asked.teams or asked.models:
         wanted = await served.subscribers.run(asked.resolved)
-    return EventStream(site_of(request), broadcast, after, make_filter(wanted))
+    chunks = broadcast.stream(after, make_filter(wanted), placed=asked.after is not None)
+    return EventStream(site_of(request), broadcast, after, chunks)
 
 
 @router.get(f"{LEAGUE}/feed", response_class=Response, responses=streams(FeedRecord))

@@ -1,6 +1,8 @@
 // Makes an element like another by changing only what differs, so that focus, scrolling and
 // half-typed text survive. Children are matched by id, or else in order.
 
+// When most of a page changes at once, marking it all says nothing.
+const MOST_FLASHES = 10;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 // `keepFields` leaves forms alone, for when the user is already ahead of `fresh`.
@@ -10,7 +12,7 @@ export function morph(old, fresh, { flash, keepFields }) {
   update(old, fresh, { changed, keepFields });
   // Moving a row takes the focus from it.
   if (focused !== document.activeElement) focused.focus({ preventScroll: true });
-  if (!flash || calm.matches) return;
+  if (!flash || calm.matches || changed.length > MOST_FLASHES) return;
   const colour = getComputedStyle(old).getPropertyValue("--flash");
   for (const element of changed) {
     element.animate([{ backgroundColor: colour, offset: 0 }], { duration: 1500, easing: "ease-in" });
