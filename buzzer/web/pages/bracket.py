@@ -26,9 +26,9 @@ _LABEL_LETTERS = 14
 
 @lru_cache(maxsize=256)
 def _titles_on(
-    league: League, _seq: int, season: int, name: str, model: str, day: dt.date
+    league: League, _position: int, season: int, name: str, model: str, day: dt.date
 ) -> dict[str, float]:
-    """Kept until the feed moves, so that a what-if does not work the past out again."""
+    """Kept until the log moves, so that a what-if does not work the past out again."""
     odds = league.bracket_odds(season, model, name=name, as_of=day, runs=HISTORY_RUNS)
     return {team.team: team.title for team in odds.teams}
 
@@ -39,7 +39,8 @@ def title_chart(league: League, odds: BracketOdds, start: dt.date) -> Chart | No
     if len(days) < 2:
         return None
     now = {team.team: team.title for team in odds.teams}
-    past = [_titles_on(league, odds.seq, odds.season, odds.name, odds.model, d) for d in days[:-1]]
+    which = league, league.status().position, odds.season, odds.name, odds.model
+    past = [_titles_on(*which, day) for day in days[:-1]]
     series = {team: [titles[team] for titles in [*past, now]] for team in now}
     teams = sorted(series, key=lambda team: -max(series[team]))[:LINES]
     labelled = range(0, len(days), len(days) // _DATES_LABELLED + 1)

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from functools import lru_cache
 from typing import NamedTuple
 
 from fastapi import APIRouter, Request, Response
@@ -59,6 +60,14 @@ def _knob(about: ParameterInfo, replayed: object) -> Knob:
     return Knob(about, _text(about.value), _text(replayed), step)
 
 
+@lru_cache(maxsize=2)
+def _live_replay(
+    league: League, _position: int, model: str | None, seasons: str | None, limit: int
+) -> Replay:
+    """Kept until the log moves, so that moving a slider costs one replay and not two."""
+    return bounded_replay(league, model, seasons, {}, limit)
+
+
 def calibration_chart(live: Replay, replay: Replay) -> Chart:
     scale = number_scale([0, 1], "{:.0%}".format)
     chart = Chart("How often the home side won, against its forecast chance", scale, scale)
@@ -86,7 +95,7 @@ async def lab_page(
     }
 
     def content(league: League) -> Content:
-        live = bounded_replay(league, model, seasons, {}, limit)
+        live = _live_replay(league, league.status().position, model, seasons, limit)
         replay = bounded_replay(league, model, seasons, moved, limit) if moved else live
         about = next(found for found in league.models() if found.name == live.model)
         years = league.seasons()
