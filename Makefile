@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: kafka demo test lint bench
+.PHONY: demo test lint install-check bench kafka
 
 demo: .venv/runtime
 	$(BIN)/buzzer demo
@@ -14,6 +14,10 @@ lint: .venv/development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# WAYS=wheel or WAYS=git checks only that one.
+install-check: .venv/development
+	$(BIN)/python -m tests.installed $(WAYS)
 
 kafka: .venv/development
 	$(BIN)/python -m tests.broker
