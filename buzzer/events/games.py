@@ -8,6 +8,7 @@ from msgspec import Meta
 from pydantic import AfterValidator, Field, model_validator
 
 from buzzer.events.base import Date, Event, Name, Season, TeamRef, Text, between
+from buzzer.events.days import FIRST_DATE, LAST_DATE
 from buzzer.events.names import name_key
 from buzzer.events.rules import BOX_FIELDS, RULES
 
@@ -24,9 +25,15 @@ SOURCE_ORDER = (MANUAL, PRODUCER, "csv", *_SERVICES, BOXES_ALONE)
 """Most trusted first. Any other source ranks just after `producer`, in order of name."""
 
 
+def possible_time(moment: dt.datetime) -> bool:
+    return FIRST_DATE.year <= moment.year <= LAST_DATE.year
+
+
 def _zoned(moment: dt.datetime) -> dt.datetime:
     if moment.tzinfo is None:
         raise ValueError("a time needs its zone, as in 2025-04-07T20:50:00-04:00")
+    if not possible_time(moment):
+        raise ValueError("not a possible time for a game")
     return moment
 
 

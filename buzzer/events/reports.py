@@ -21,6 +21,7 @@ from buzzer.events.games import (
     GameEvent,
     GameFinal,
     GamesReported,
+    possible_time,
     same_team,
 )
 from buzzer.events.names import name_key
@@ -93,12 +94,14 @@ def from_columns(columns: Columns) -> Reports:
     rows["box"] = np.array([known[name] for name in BOX_FIELDS]).T.reshape(rows["box"].shape)
     rows["neutral"] = np.array(columns.get("neutral", missing), np.bool_)
     rows["stage"] = list(map(_STAGE_CODES.__getitem__, columns.get("stage", missing)))
-    if any(tipoffs := columns.get("tipoff", ())):
-        rows["tipoff"] = [int(t.timestamp() // 60) if t else layout.NO_TIPOFF for t in tipoffs]
     if any(ids := columns.get("game_id", ())):
         rows["ref"] = list(map(game_ref, columns["source"], ids))
 
     impossible = _badly_named(columns, missing)
+    if any(tipoffs := columns.get("tipoff", ())):
+        minutes = np.array([t.timestamp() // 60 if t else layout.NO_TIPOFF for t in tipoffs])
+        rows["tipoff"] = minutes.clip(max=layout.NO_TIPOFF)
+        impossible |= [bool(t) and not possible_time(t) for t in tipoffs]
     for broken, _ in RULES:
         impossible |= broken(numbers)
     return Reports(columns, rows, impossible, box_misses_final(numbers))

@@ -25,6 +25,8 @@ BAD = [
     (GOOD | {"home": "A\x1b[2J"}, "control characters"),
     (GOOD | {"home": "A" * 201}, "at most 200 characters"),
     (GOOD | {"tipoff": "2025-01-05T19:00:00"}, "needs its zone"),
+    (GOOD | {"tipoff": "9999-12-31T19:00:00Z"}, "not a possible time"),
+    (GOOD | {"tipoff": "0001-01-01T00:00:00+05:00"}, "tipoff is '0001"),
     (GOOD | {"nuetral": True}, "'nuetral' is not a known field"),
     (GOOD | {"version": 2}, "unknown event version 2"),
     (GOOD | {"type": "game"}, "unknown event type 'game'"),
