@@ -1,0 +1,221 @@
+"""The rating worker beside Quix Streams and plain faust: one broker, the same games.
+
+    python -m benchmarks.kafka [catch-up] [latency] [memory]
+
+Quix Streams needs an environment of its own: name its interpreter in BUZZER_QUIX_PYTHON. Every
+processor rates single events with elo and elastic, keeps its state durable, and publishes one
+acknowledged record a game. The same confluent-kafka clients feed and time them all.
+"""
+
+import contextlib
+import csv
+import datetime as dt
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import uuid
+from pathlib import Path
+
+import numpy as np
+from confluent_kafka import Consumer, Producer, TopicPartition
+
+from buzzer.streams.kafka.cluster import Cluster
+from buzzer.streams.kafka.settings import Settings
+from buzzer.streams.kafka.topic import Topic
+from tests.broker import running_broker
+
+PEERS = Path(__file__).parent / "stream_peers"
+TEXT_COLUMNS = {"date", "stage", "home", "away", "city", "home_conference", "away_conference"}
+COMMITS = 12
+LIVE_GAMES, LIVE_WARM_UP, LIVE_RATE = 600, 100, 20
+
+
+def games(passes=1):
+    """men.csv as single events, each pass sixteen years after the one before."""
+    with Path(os.environ["BUZZER_TEST_DATA"], "history/men.csv").open(encoding="utf-8") as file:
+        rows = [
+            {
+                name: text if name in TEXT_COLUMNS else json.loads(text)
+                for name, text in row.items()
+                if text
+            }
+            for row in csv.DictReader(file)
+        ]
+    for number in range(passes):
+        for row in rows:
+            date = dt.date.fromisoformat(row["date"]) + dt.timedelta(days=5844 * number)
+            moved = {"date": str(date), "season": row["season"] + 16 * number}
+            yield json.dumps({"type": "game_final", **row, **moved}, separators=",:").encode()
+
+
+class Run:
+    """A processor on fresh topics."""
+
+    def __init__(self, address, system, commit_every=1):
+        self.address, self.system, self.commit_every = address, system, commit_every
+        self.prefix = f"bench-{uuid.uuid4().hex[:8]}"
+        self.games, self.feed = (f"{self.prefix}.men.{name}" for name in ("games", "ratings"))
+        self.client = {"bootstrap.servers": address, "socket.nagle.disable": True, "log_level": 2}
+
+    def __enter__(self):
+        self.cleanup = contextlib.ExitStack()
+        folder = self.cleanup.enter_context(tempfile.TemporaryDirectory())
+        self.cluster = self.cleanup.enter_context(
+            contextlib.closing(Cluster(Settings.read(self.address)))
+        )
+        self.cleanup.callback(self.delete_topics)
+        for name in (self.games, self.feed):
+            Topic(self.cluster, name).create()
+        peer = [self.address, self.prefix, folder]
+        if self.system == "buzzer":
+            command = [sys.executable, "-m", "buzzer", "worker", "ratings"]
+            command += ["--kafka", self.address, "--store", folder]
+        elif self.system == "quix":
+            python = os.environ["BUZZER_QUIX_PYTHON"]
+            command = [python, PEERS / "on_quix.py", *peer, str(self.commit_every)]
+        else:
+            command = [sys.executable, PEERS / "on_faust_tables.py", *peer]
+        settings = {"BUZZER_KAFKA_PREFIX": self.prefix, "BUZZER_TRACK": "elo,elastic"}
+        self.process = subprocess.Popen(command, env=os.environ | settings, stderr=subprocess.PIPE)
+        self.cleanup.callback(self.process.communicate)
+        self.cleanup.callback(self.process.kill)
+        reader = {"group.id": "timer", "enable.auto.commit": False, "fetch.wait.max.ms": 100}
+        self.reader = Consumer(self.client | reader)
+        self.cleanup.callback(self.reader.close)
+        if self.system == "buzzer":
+            self.wait_for(1)  # It starts the log with the tracked models.
+        return self
+
+    def __exit__(self, *_):
+        self.cleanup.close()
+
+    def delete_topics(self):
+        names = self.cluster.ask(lambda admin: admin.list_topics())
+        self.cluster.ask(lambda admin: admin.delete_topics([n for n in names if self.prefix in n]))
+
+    def load(self, events):
+        """Produce in a transaction, and give the call that releases them all at once."""
+        producer = Producer(
+            self.client | {"transactional.id": self.prefix, "queue.buffering.max.messages": 0}
+        )
+        producer.init_transactions()
+        producer.begin_transaction()
+        for event in events:
+            producer.produce(self.games, event, key=b"men")
+        producer.flush()
+        return producer.commit_transaction
+
+    def feed_end(self):
+        return self.reader.get_watermark_offsets(TopicPartition(self.feed, 0))[1]
+
+    def wait_for(self, end):
+        while self.feed_end() < end:
+            if self.process.poll() is not None:
+                sys.exit(f"{self.system} stopped:\n{self.process.stderr.read().decode()}")
+            time.sleep(0.02)
+
+    def rate(self, events):
+        """Seconds from releasing a backlog to its last record being visible to subscribers."""
+        release = self.load(events)
+        time.sleep(1)
+        end = self.feed_end() + len(events)
+        start = time.perf_counter()
+        release()
+        self.wait_for(end)
+        return time.perf_counter() - start
+
+    def last_elo(self):
+        self.reader.assign([TopicPartition(self.feed, 0, self.feed_end() - 2)])
+        changes = json.loads(self.reader.consume(2, timeout=2)[-1].value())["changes"]
+        return {c["team"]: round(c["after"], 1) for c in changes if c["model"] == "elo"}
+
+    def megabytes(self, field):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.split(f"{field}:")[1].split()[0]) / 1024
+
+
+def catch_up(address):
+    """Timed on a running processor, after a first twelfth of the games has warmed it up."""
+    speeds = {}
+    for system, passes in (("buzzer", 4), ("quix", 4), ("faust tables", 1)):
+        events = list(games(passes))
+        step = len(events) // COMMITS
+        with Run(address, system, commit_every=step) as run:
+            run.rate(events[:step])
+            speeds[system] = step * (COMMITS - 1) / run.rate(events[step : step * COMMITS])
+            print(
+                f"catch-up, {system}: {speeds[system]:,.0f} games a second "
+                f"(buzzer: {speeds['buzzer'] / speeds[system]:.1f}x); ends {run.last_elo()}"
+            )
+
+
+def live_delays(run, events):
+    producer = Producer(run.client | {"linger.ms": 0, "enable.idempotence": True})
+    run.reader.assign([TopicPartition(run.feed, 0, run.feed_end())])
+    sent, seen = [], []
+
+    def subscribe():
+        while len(seen) < len(events):
+            if run.reader.poll(1):
+                seen.append(time.perf_counter())
+
+    subscriber = threading.Thread(target=subscribe, daemon=True)
+    subscriber.start()
+    start = time.perf_counter()
+    for number, event in enumerate(events):
+        time.sleep(max(0, start + number / LIVE_RATE - time.perf_counter()))
+        sent.append(time.perf_counter())
+        producer.produce(run.games, event, key=b"men")
+        producer.poll(0)
+    subscriber.join()
+    return 1000 * (np.array(seen) - sent)[LIVE_WARM_UP:]
+
+
+def latency(address):
+    """Buzzer holds fifteen seasons first. Quix, committing every game, starts nearly empty."""
+    events = list(games())
+    past, live = events[: -LIVE_GAMES - LIVE_WARM_UP], events[-LIVE_GAMES - LIVE_WARM_UP :]
+    p99 = {}
+    for system, history in (("buzzer", past), ("quix", past[-1000:])):
+        with Run(address, system) as run:
+            run.rate(history)
+            time.sleep(1)
+            median, p99[system] = np.percentile(live_delays(run, live), [50, 99])
+            print(
+                f"latency, {system}: median {median:.1f} ms, p99 {p99[system]:.1f} ms "
+                f"(buzzer: {p99['buzzer'] / p99[system]:.2f} of it)"
+            )
+
+
+def memory(address):
+    """Fifteen seasons, then the same games again and again, as a polling source repeats them."""
+    events = list(games())
+    with Run(address, "buzzer") as run:
+        run.rate(events)
+        print(f"memory, fifteen seasons: peak {run.megabytes('VmHWM'):.0f} MB")
+        last = json.loads(events[-1])
+        for number in range(1, 1_000_000 // len(events) + 2):
+            # Repeats give no records, so a new game at the end shows that they have been read.
+            date = dt.date.fromisoformat(last["date"]) + dt.timedelta(days=2 * number)
+            end = run.feed_end() + 1
+            run.load([*events, json.dumps(last | {"date": str(date)}).encode()])()
+            run.wait_for(end)
+            print(
+                f"memory, {(number + 1) * len(events):,} events: {run.megabytes('VmRSS'):.0f} MB, "
+                f"peak {run.megabytes('VmHWM'):.0f} MB"
+            )
+
+
+def main():
+    subjects = {"catch-up": catch_up, "latency": latency, "memory": memory}
+    with running_broker() as address:
+        for name in sys.argv[1:] or subjects:
+            subjects[name](address)
+
+
+if __name__ == "__main__":
+    main()
