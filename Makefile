@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install-check bench kafka
+.PHONY: schemas demo test lint install-check bench kafka
 
 demo: .venv/runtime
 	$(BIN)/buzzer demo
@@ -21,6 +21,9 @@ install-check: .venv/development
 
 kafka: .venv/development
 	$(BIN)/python -m tests.broker
+
+schemas: .venv/runtime
+	for name in events feed odds; do $(BIN)/buzzer schema $$name > docs/schemas/$$name.json; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

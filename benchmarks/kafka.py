@@ -23,6 +23,7 @@ from pathlib import Path
 import numpy as np
 from confluent_kafka import Consumer, Producer, TopicPartition
 
+from benchmarks.measure import data_folder, report
 from buzzer.streams.kafka.cluster import Cluster
 from buzzer.streams.kafka.settings import Settings
 from buzzer.streams.kafka.topic import Topic
@@ -36,7 +37,7 @@ LIVE_GAMES, LIVE_WARM_UP, LIVE_RATE = 600, 100, 20
 
 def games(passes=1):
     """men.csv as single events, each pass sixteen years after the one before."""
-    with Path(os.environ["BUZZER_TEST_DATA"], "history/men.csv").open(encoding="utf-8") as file:
+    with (data_folder() / "history/men.csv").open(encoding="utf-8") as file:
         rows = [
             {
                 name: text if name in TEXT_COLUMNS else json.loads(text)
@@ -147,10 +148,10 @@ def catch_up(address):
         with Run(address, system, commit_every=step) as run:
             run.rate(events[:step])
             speeds[system] = step * (COMMITS - 1) / run.rate(events[step : step * COMMITS])
-            print(
-                f"catch-up, {system}: {speeds[system]:,.0f} games a second "
-                f"(buzzer: {speeds['buzzer'] / speeds[system]:.1f}x); ends {run.last_elo()}"
-            )
+            report(f"catch-up, {system}", f"{speeds[system]:,.0f} games/s, ends {run.last_elo()}")
+    for peer, target in (("quix", 2), ("faust tables", 10)):
+        ratio = speeds["buzzer"] / speeds[peer]
+        report(f"catch-up, at least {target}x {peer}", f"{ratio:.1f}x", ratio >= target)
 
 
 def live_delays(run, events):
@@ -185,10 +186,10 @@ def latency(address):
             run.rate(history)
             time.sleep(1)
             median, p99[system] = np.percentile(live_delays(run, live), [50, 99])
-            print(
-                f"latency, {system}: median {median:.1f} ms, p99 {p99[system]:.1f} ms "
-                f"(buzzer: {p99['buzzer'] / p99[system]:.2f} of it)"
-            )
+            report(f"latency, {system}", f"median {median:.1f} ms, p99 {p99[system]:.1f} ms")
+    ratio = p99["buzzer"] / p99["quix"]
+    report("latency, p99 at most half of quix's", f"{ratio:.2f} of it", ratio <= 0.5)
+    report("latency, p99 under 25 ms", f"{p99['buzzer']:.1f} ms", p99["buzzer"] < 25)
 
 
 def memory(address):
@@ -196,7 +197,8 @@ def memory(address):
     events = list(games())
     with Run(address, "buzzer") as run:
         run.rate(events)
-        print(f"memory, fifteen seasons: peak {run.megabytes('VmHWM'):.0f} MB")
+        first = run.megabytes("VmHWM")
+        report("memory, fifteen seasons, under 500 MB", f"peak {first:.0f} MB", first < 500)
         last = json.loads(events[-1])
         for number in range(1, 1_000_000 // len(events) + 2):
             # Repeats give no records, so a new game at the end shows that they have been read.
@@ -204,10 +206,9 @@ def memory(address):
             end = run.feed_end() + 1
             run.load([*events, json.dumps(last | {"date": str(date)}).encode()])()
             run.wait_for(end)
-            print(
-                f"memory, {(number + 1) * len(events):,} events: {run.megabytes('VmRSS'):.0f} MB, "
-                f"peak {run.megabytes('VmHWM'):.0f} MB"
-            )
+            peak = run.megabytes("VmHWM")
+        events_read = (number + 1) * len(events)
+        report(f"memory, flat over {events_read:,} events", f"{peak:.0f} MB", peak < 1.1 * first)
 
 
 def main():

@@ -130,6 +130,9 @@ class Cluster:
                     f"{voter}@{at}" for voter, at in enumerate(controllers)
                 ),
                 "listeners": listeners,
+                "listener.security.protocol.map": (
+                    "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL"
+                ),
                 "log.dirs": self.folder / f"node{node}",
                 # A killed node cannot rejoin until its old registration has lapsed.
                 "broker.session.timeout.ms": 4000,

@@ -4,19 +4,21 @@ from typing import Any
 
 from buzzer.events.errors import NotFoundError
 
-SCHEMAS = ("events", "feed")
+SCHEMAS = ("events", "feed", "odds")
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
 def schema(name: str) -> dict[str, Any]:
-    """The JSON Schema of `events` or of a `feed` record."""
+    """The JSON Schema of `events`, of a `feed` record or of an `odds` record."""
     import msgspec
 
     from buzzer.streams.feed import FeedRecord
+    from buzzer.streams.odds import OddsRecord
 
     if name not in SCHEMAS:
         raise NotFoundError(f"there is no {name!r} schema; use {', '.join(SCHEMAS)}")
-    body = _events() if name == "events" else msgspec.json.schema(FeedRecord)
+    records = {"feed": FeedRecord, "odds": OddsRecord}
+    body = msgspec.json.schema(records[name]) if name in records else _events()
     return {"$schema": DIALECT, "title": f"Buzzer {name}, version 1", **body}
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Self
 
 from buzzer.api.core import LeagueCore
 from buzzer.events.errors import InputError
@@ -30,8 +30,7 @@ class WorkerVerbs(LeagueCore):
         On Kafka this is what publishes the feed. On the embedded log every writer rates its own
         events, so there is little left for a worker to do.
         """
-        with ExitStack() as stack:
-            leagues = [stack.enter_context(twin) for twin in self._twins(also)]
+        with self._twins(also) as leagues:
             if self.kafka:
                 from buzzer.streams.kafka.jobs import RatingJob
 
@@ -61,12 +60,16 @@ class WorkerVerbs(LeagueCore):
             self._catch_up(store)
         return moved
 
-    def _twins(self, also: Sequence[str]) -> list[WorkerVerbs]:
+    @contextmanager
+    def _twins(self, also: Sequence[str]) -> Iterator[list[Self]]:
         """Leagues with connections of their own, so that a worker never holds up this object."""
-        return [
-            WorkerVerbs(self.directory, name, kafka=self.kafka, track=self._track)
-            for name in dict.fromkeys([self.name, *map(league_name, also)])
-        ]
+        with ExitStack() as stack:
+            yield [
+                stack.enter_context(
+                    type(self)(self.directory, name, kafka=self.kafka, track=self._track)
+                )
+                for name in dict.fromkeys([self.name, *map(league_name, also)])
+            ]
 
     def _on_kafka(self) -> tuple[KafkaLog, Processor]:
         assert self._topics

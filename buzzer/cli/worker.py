@@ -48,8 +48,9 @@ def ratings(league: League, also: tuple[str, ...]) -> None:
 
 
 @worker.command()
+@also_option
 @with_league
-def brackets(league: League) -> None:
+def brackets(league: League, also: tuple[str, ...]) -> None:
     """Publish bracket odds whenever ratings or results change.
 
     It resumes from its own cursor. `buzzer bracket feed --follow` prints what it publishes.
@@ -62,4 +63,4 @@ def brackets(league: League) -> None:
 
     stop = stop_on_signals()
     timed_note(f"{league.name}: following the rating feed.")
-    league.run_bracket_worker(stop, report)
+    league.run_bracket_worker(stop, report, also=also, on_note=timed_note)

@@ -17,6 +17,15 @@ from buzzer.events.catalog import stamped
 from buzzer.streams.kafka.log import KafkaLog
 from buzzer.streams.kafka.settings import Settings
 
+MINIMAL = {
+    "type": "game_final",
+    "date": "2025-04-07",
+    "home": "Florida",
+    "away": "Houston",
+    "home_score": 65,
+    "away_score": 63,
+    "neutral": True,
+}
 MODELS = ("elo", "elastic")
 PATIENCE = 180  # A first run compiles the kernels.
 

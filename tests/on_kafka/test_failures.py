@@ -54,14 +54,13 @@ def test_an_aborted_transaction_is_never_rated(rig, events):
             end()
     clean = rig.clean_run(events[:20])
     rig.assert_equal_to(clean)
-    assert tables(client := rig.open()) == tables(clean)
+    client = rig.open()
+    assert tables(client) == tables(clean)
     assert client.status().lag == 0
     until(lambda: client.status().kafka.worker_lag == 0, "no lag")
 
 
-def test_an_import_killed_before_its_marker_never_counts_and_can_be_run_again(
-    rig, generated
-):
+def test_an_import_killed_before_its_marker_never_counts_and_can_be_run_again(rig, generated):
     rig.worker().says("active")
     rig.produce(batch_payloads([generated.games])[:-1])
     assert rig.open().games() == []

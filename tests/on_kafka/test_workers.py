@@ -12,17 +12,7 @@ from buzzer.snapshots.store import Store
 from buzzer.streams.kafka.fetches import Fetch
 from buzzer.streams.kafka.jobs import RatingJob
 from buzzer.streams.processor import Processor
-from tests.on_kafka.rig import tables, until
-
-MINIMAL = {
-    "type": "game_final",
-    "date": "2025-04-07",
-    "home": "Florida",
-    "away": "Houston",
-    "home_score": 65,
-    "away_score": 63,
-    "neutral": True,
-}
+from tests.on_kafka.rig import MINIMAL, tables, until
 
 
 def test_real_games_give_the_same_tables_and_feed_as_the_embedded_log(rig, cli, real_data):

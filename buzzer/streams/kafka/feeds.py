@@ -38,13 +38,14 @@ class FeedTopic(Topic):
         """In a `dense` feed seq counts from 1, so a record's offset is at least its seq less 1."""
         super().__init__(cluster, name)
         self.dense = dense
+        self._seen: tuple[str | None, int] = None, 0
 
     def numbered(self, records: Sequence[Any], log_id: str) -> list[Entry]:
         """Our records among these, as (seq, JSON). Anyone else's messages are passed over."""
         key, found = key_of(log_id), []
         for record in records:
             if record.key == key:
-                with contextlib.suppress(msgspec.DecodeError, TypeError):
+                with contextlib.suppress(msgspec.DecodeError, TypeError, RecursionError):
                     found.append((_numbered(record.value).seq, record.value))
             elif record.key and record.key.startswith(KEY_PREFIX):
                 raise BrokerError(
@@ -61,6 +62,14 @@ class FeedTopic(Topic):
                 # Too low an offset means that the topic was recreated under a publisher.
                 return 0 if self.dense and record.offset < seq - 1 else seq
         return 0
+
+    def unseen(self, log_id: str) -> Iterator[Entry]:
+        """The records, repeats included, that have arrived since this was last read to its end."""
+        if topic_id := self.id():
+            start = self._seen[1] if self._seen[0] == topic_id else self.start()
+            for records in self.read(start, end := self.end()):
+                yield from self.numbered(records, log_id)
+            self._seen = topic_id, end
 
     def follow(self, after: int, log_id: str, stop: threading.Event) -> Iterator[list[Entry]]:
         """Each record after a seq, once, as it arrives. Waits out an outage of the broker."""

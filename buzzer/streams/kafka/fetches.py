@@ -14,18 +14,22 @@ from typing import Any
 import faust
 import mode
 from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.consumer.fetcher import FetchResult
 from aiokafka.coordinator.assignors.sticky.sticky_assignor import StickyPartitionAssignor
 from aiokafka.errors import KafkaError
 from faust.app.base import BootStrategy
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, ConsumerMessage
+from mode.threads import WorkerThread
 
+from buzzer.events.log import Entry
 from buzzer.streams.kafka.cluster import FETCH_BYTES
 from buzzer.streams.kafka.settings import Settings
 
 SESSION_SECONDS = 6  # The least that a broker allows by default.
 FETCH_RECORDS = 20_000
 FETCHES_WAITING = 1
+REPORT_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +41,41 @@ class Fetch:
 
     topic: str
     after: int
-    entries: list[tuple[int, bytes]]
+    entries: list[Entry]
+    drained: bool = True
+    """Whether the topic held nothing more at the time."""
+
+
+class _Fetched(dict[Any, Any]):
+    """aiokafka's fetches by partition, made to unpack into entries: its records cost far more."""
+
+    def __setitem__(self, partition: Any, fetched: Any) -> None:
+        if isinstance(fetched, FetchResult):
+            fetched._partition_records._consumer_record = _entry
+        super().__setitem__(partition, fetched)
+
+
+def _entry(_: Any, record: Any) -> Entry:
+    return record.offset + 1, record.value or b""
+
+
+class _EntryConsumer(AIOKafkaConsumer):  # type: ignore[misc]
+    async def start(self) -> None:
+        await super().start()
+        self._fetcher._records = _Fetched()
+
+
+class _Daemon(WorkerThread):
+    """A thread stuck on a dead broker must not keep the process from ending."""
+
+    def start(self) -> None:
+        self.daemon = True
+        super().start()
 
 
 class _Thread(driver.AIOKafkaConsumerThread):
+    Worker = _Daemon
+
     def __post_init__(self) -> None:
         super().__post_init__()
         # The position that each partition has been handed over up to, since its last seek.
@@ -48,7 +83,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
 
     def _create_worker_consumer(self, transport: Any) -> Any:
         app: Any = self.app
-        return AIOKafkaConsumer(
+        return _EntryConsumer(
             **app.settings.client,
             group_id=app.conf.id,
             group_instance_id=app.conf.consumer_group_instance_id,
@@ -78,19 +113,18 @@ class _Thread(driver.AIOKafkaConsumerThread):
 
     async def _fetch_records(self, *arguments: Any, **options: Any) -> Any:
         fetches = {}
-        for partition, records in (await super()._fetch_records(*arguments, **options)).items():
+        for partition, entries in (await super()._fetch_records(*arguments, **options)).items():
             # Records that arrive between an assignment and our seek start at the group's offset.
             if (topic := partition.topic) in self.handed:
-                entries = [(record.offset + 1, record.value or b"") for record in records]
-                fetches[partition] = [Fetch(topic, self.handed[topic], entries)]
+                drained = entries[-1][0] >= (self._ensure_consumer().highwater(partition) or 0)
+                fetches[partition] = [Fetch(topic, self.handed[topic], entries, drained)]
                 self.handed[topic] = entries[-1][0]
         return fetches
 
     async def report(self, positions: Mapping[str, int]) -> None:
-        with contextlib.suppress(KafkaError):
-            await self._ensure_consumer().commit(
-                {TopicPartition(topic, 0): position for topic, position in positions.items()}
-            )
+        offsets = {TopicPartition(topic, 0): position for topic, position in positions.items()}
+        with contextlib.suppress(KafkaError, TimeoutError):
+            await asyncio.wait_for(self._ensure_consumer().commit(offsets), REPORT_SECONDS)
 
     def verify_event_path(self, now: float, tp: TP) -> None:
         """faust's stall warnings go by acknowledgements, which are off."""

@@ -1,15 +1,23 @@
 """What the workers do with a league's fetches."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 
-from buzzer.events.errors import UnreachableError
+import msgspec
+
 from buzzer.events.log import Entry
 from buzzer.snapshots.pieces import DamagedStateError
+from buzzer.streams.brackets import BracketConsumer
 from buzzer.streams.feed import lines_after
 from buzzer.streams.kafka.feeds import FeedTopic
 from buzzer.streams.kafka.fetches import Fetch
 from buzzer.streams.kafka.log import KafkaLog
+from buzzer.streams.odds import OddsRecord, odds_after, odds_cursor
 from buzzer.streams.processor import Processor
+
+
+class FeedReplaced(Exception):
+    """A feed topic, named here, is not the one that a job was prepared with."""
 
 
 class Job:
@@ -23,7 +31,7 @@ class Job:
         self.log = log
         self.processor = processor
         self.store = processor.store
-        self._ids: list[str | None] = []
+        self._feeds: dict[FeedTopic, str | None] = {}
 
     def prepare(self) -> None:
         """Create and check the topics, and load the store."""
@@ -31,7 +39,7 @@ class Job:
         self.log.create()
         self.log.bind(self.store)
         self.outlet.check_retention()
-        self._ids = self._feed_ids()
+        self._feeds = {topic: topic.id() for topic in {self.log.ratings, self.outlet}}
         try:
             self.processor.current()
         except DamagedStateError:
@@ -40,8 +48,9 @@ class Job:
     def check(self) -> None:
         """Raise unless the topics are still the ones prepared. Safe beside `take`."""
         self.log.check(self.log.identity())
-        if self._feed_ids() != self._ids:
-            raise UnreachableError(f"A feed topic of the {self.log.league} league was deleted")
+        for topic, prepared in self._feeds.items():
+            if topic.id() != prepared:
+                raise FeedReplaced(topic.name)
 
     def resume(self) -> int:
         """The position in the source after which to read."""
@@ -57,9 +66,6 @@ class Job:
     def outbox(self, after: int) -> Sequence[Entry]:
         """Some of the stored records after a seq, as (seq, JSON)."""
         raise NotImplementedError
-
-    def _feed_ids(self) -> list[str | None]:
-        return [self.outlet.id()]
 
 
 class RatingJob(Job):
@@ -98,3 +104,49 @@ class RatingJob(Job):
         if not self._opened and self.resume() >= self.log.last():
             self.log.append(self._opening())
             self._opened = True
+
+
+class _Positioned(msgspec.Struct):
+    position: int
+
+
+_positioned = msgspec.json.Decoder(_Positioned).decode
+
+
+class BracketJob(Job):
+    """Woken by the rating feed, it folds the games topic to the newest record in its own store."""
+
+    name = "brackets"
+
+    def __init__(
+        self, log: KafkaLog, processor: Processor, on_record: Callable[[OddsRecord], None]
+    ) -> None:
+        super().__init__(log, processor)
+        self.source, self.outlet = log.ratings.name, log.odds
+        self._on_record = on_record
+        self._start = self._newest = 0
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.log.ratings.tail(self.log.identity())  # Refuses the feed of another log.
+        self._start = self.log.ratings.start()
+
+    def resume(self) -> int:
+        # The record after a seq is never at a lower offset than that seq.
+        return max(odds_cursor(self.store), self._start)
+
+    def take(self, fetch: Fetch) -> bool:
+        for _, line in fetch.entries:
+            with contextlib.suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+                self._newest = max(self._newest, _positioned(line).position)
+        if fetch.drained:
+            # A stranger's message on the feed topic may name a position that the log lacks.
+            self._newest = min(self._newest, self.log.end())
+            for entries in self.log.read_between(self.store.progress().position, self._newest):
+                self.processor.process(entries)
+            if record := BracketConsumer(self.processor).run_once():
+                self._on_record(record)
+        return True
+
+    def outbox(self, after: int) -> Sequence[Entry]:
+        return odds_after(self.store, after)

@@ -26,7 +26,10 @@ class KafkaLog:
         return self.games.append(payloads)
 
     def read(self, after: int) -> Iterator[list[Entry]]:
-        for records in self.games.read(after, self.end()):
+        return self.read_between(after, self.end())
+
+    def read_between(self, after: int, end: int) -> Iterator[list[Entry]]:
+        for records in self.games.read(after, end):
             yield [(record.offset + 1, record.value or b"") for record in records]
 
     def end(self) -> int:

@@ -1,7 +1,9 @@
 """Moves a store's records to their topic. The store is the outbox, and the topic is the cursor."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from aiokafka.producer.message_accumulator import BatchBuilder
@@ -51,12 +53,16 @@ class Publisher:
 
 
 def _batches(records: Sequence[Entry], key: bytes) -> Iterator[Any]:
-    batch = None
-    for _, line in records:
-        if batch is None or batch.append(timestamp=None, key=key, value=line) is None:
-            if batch is not None:
-                yield batch
-            # A batch always takes its first record, and a huge restatement must fit the topic.
-            batch = BatchBuilder(BATCH_BYTES, GZIP if len(line) > BATCH_BYTES else PLAIN)
-            batch.append(timestamp=None, key=key, value=line)
-    yield batch
+    now, start = int(time.time() * 1000), 0
+    while start < len(records):
+        # A batch always takes its first record, and a huge restatement must fit the topic.
+        batch = BatchBuilder(BATCH_BYTES, GZIP if len(records[start][1]) > BATCH_BYTES else PLAIN)
+        # The compiled builder inside is three times as fast as the batch's own `append`.
+        append, count, no_headers = batch._builder.append, 0, list[Any]()
+        for _, line in islice(records, start, None):
+            if append(count, now, key, line, no_headers) is None:
+                break
+            count += 1
+        batch._relative_offset = count
+        start += count
+        yield batch

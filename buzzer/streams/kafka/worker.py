@@ -20,7 +20,7 @@ from kafka.admin import MemberToRemove
 
 from buzzer.events.errors import BrokerError, UnreachableError
 from buzzer.streams.kafka.fetches import Fetch, FetchApp
-from buzzer.streams.kafka.jobs import Job
+from buzzer.streams.kafka.jobs import FeedReplaced, Job
 from buzzer.streams.kafka.membership import Member
 from buzzer.streams.kafka.publisher import Publisher
 
@@ -69,6 +69,8 @@ class Worker:
                 for job in self._jobs.values():
                     job.prepare()
                 asyncio.run(self._session())
+            except FeedReplaced as change:
+                self._note(f"The topic {change} was deleted. Starting again from the store.")
             except LASTING as error:
                 raise self._cluster.explain(error) from None
             except PASSING as error:
@@ -95,7 +97,7 @@ class Worker:
         async def serve() -> None:
             await producer.start()
             await app.start()
-            await self._watch(app)
+            await asyncio.gather(self._watch(), self._keep_publishing(app))
 
         # What is loaded by now lives for good, and scanning it would halve the speed of catch-up.
         gc.freeze()
@@ -104,10 +106,12 @@ class Worker:
         try:
             while not (self._stop.is_set() or serving.done() or app.crashed):
                 await asyncio.sleep(0.1)
+            if isinstance(app.crash_reason, Exception):
+                raise app.crash_reason
+            if app.crashed or serving.cancelled():
+                raise ConnectionAbortedError
             if serving.done():
                 serving.result()
-            if app.crashed:
-                raise app.crash_reason or BrokerError("faust stopped without a reason")
             if not self._outage:
                 await _briefly(self._flush(app))
         finally:
@@ -141,17 +145,23 @@ class Worker:
         if active:
             await app.report({source: self._done[source] for source in active})
 
-    async def _watch(self, app: FetchApp) -> None:
+    async def _keep_publishing(self, app: FetchApp) -> None:
+        """Sends what is left from before a crash, or what a command put in the same store."""
+        while True:
+            if not self._outage:
+                self._announce(app.assigned())
+                await self._flush(app)
+            await asyncio.sleep(CHECK_SECONDS if self._active is not None else 0.1)
+
+    async def _watch(self) -> None:
         while True:
             try:
                 await self._check()
             except UnreachableError as error:
                 self._lost(error)
             else:
-                self._announce(app.assigned())
-                await self._flush(app)
                 self._member.pulse.touch()
-            await asyncio.sleep(CHECK_SECONDS if self._active is not None else 0.1)
+            await asyncio.sleep(CHECK_SECONDS)
 
     async def _check(self) -> None:
         for job in self._jobs.values():
