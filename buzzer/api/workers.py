@@ -63,13 +63,14 @@ class WorkerVerbs(LeagueCore):
     @contextmanager
     def _twins(self, also: Sequence[str]) -> Iterator[list[Self]]:
         """Leagues with connections of their own, so that a worker never holds up this object."""
+        twins = [
+            type(self)(self.directory, name, kafka=self.kafka, track=self._track)
+            for name in dict.fromkeys([self.name, *map(league_name, also)])
+        ]
         with ExitStack() as stack:
-            yield [
-                stack.enter_context(
-                    type(self)(self.directory, name, kafka=self.kafka, track=self._track)
-                )
-                for name in dict.fromkeys([self.name, *map(league_name, also)])
-            ]
+            for twin in twins:
+                stack.callback(twin.close)
+            yield twins
 
     def _on_kafka(self) -> tuple[KafkaLog, Processor]:
         assert self._topics

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buzzer.events import matching
+from buzzer.events.days import BEFORE_ALL
 from buzzer.events.layout import GAME, Games, with_room
 from buzzer.events.teams import Grouping
 
@@ -20,6 +21,8 @@ class Ledger:
         self._reports = np.zeros(0, GAME)
         self._heads = np.zeros((matching.BUCKETS, 2), np.int32)
         self._links = np.zeros((0, 2), np.int32)
+        self._latest = np.zeros(0, np.int32)
+        """By page, a day that none of its reports is after: a live game scans only the last few."""
         self._indexed = 0
         self._dirty: set[int] = set()
         self.count = 0
@@ -40,6 +43,7 @@ class Ledger:
         )
         self._indexed = self.count
         slots = slots[:filed]
+        np.maximum.at(self._latest, slots // PAGE, rows["day"][:filed])
         self._dirty.update(np.unique(slots[slots != matching.REFUSED] // PAGE).tolist())
         return slots, earliest
 
@@ -50,7 +54,8 @@ class Ledger:
 
     def games_from(self, day: int, teams: Grouping, source_ranks: NDArray[np.int64]) -> Games:
         """The games on or after a day in fold order: day, tip-off, then the teams' names."""
-        slots = np.flatnonzero(self.reports["day"] >= day)
+        first = PAGE * int(np.append(self._latest >= day, True).argmax())
+        slots = first + np.flatnonzero(self.reports["day"][first:] >= day)
         games = np.empty(len(slots), GAME)
         games = games[: matching.settle(self._book(teams), slots, source_ranks, games)]
         home, away = teams.ranks[games["home"]], teams.ranks[games["away"]]
@@ -81,6 +86,7 @@ class Ledger:
                 replaced = old["order"] != new["order"]
                 days += [old["day"][replaced], new["day"][replaced]]
             self._reports[start:stop].view(np.uint8)[:] = np.frombuffer(saved, np.uint8)
+            self._latest[page] = self._reports["day"][start:stop].max()
             self.count = max(self.count, stop)
         if any(len(replaced) for replaced in days):
             self.reindex()
@@ -90,11 +96,14 @@ class Ledger:
     def copy(self) -> "Ledger":
         twin = Ledger()
         twin._reports = with_room(self.reports, self.count, self.count + 1)
+        twin._latest = self._latest.copy()
         twin.count, twin.arrivals = self.count, self.arrivals
         return twin
 
     def _reserve(self, slots: int) -> None:
         self._reports = with_room(self._reports, self.count, slots)
+        if (lacking := slots // PAGE + 1 - len(self._latest)) > 0:
+            self._latest = np.append(self._latest, np.full(lacking, BEFORE_ALL, np.int32))
 
     def _book(self, teams: Grouping) -> matching.Book:
         if len(self._links) < len(self._reports):

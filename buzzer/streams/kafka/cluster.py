@@ -1,7 +1,6 @@
 """kafka-python's clients, with deadlines and errors that a person can act on."""
 
 import logging
-import ssl
 import threading
 import time
 from collections.abc import Callable
@@ -24,15 +23,15 @@ FETCH_BYTES = 4 * 1024 * 1024
 REFUSALS = (errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError)
 
 
-class _Cause(logging.Handler):
-    """Why connecting failed: kafka-python logs the cause, then raises a bare timeout."""
+class _Causes(logging.Handler):
+    """Why connecting failed: kafka-python logs each cause, then raises a bare timeout."""
 
-    error: BaseException | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.errors: list[BaseException] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        for argument in record.args or ():
-            if isinstance(argument, BaseException):
-                self.error = argument
+        self.errors += [part for part in record.args or () if isinstance(part, BaseException)]
 
 
 class Cluster:
@@ -95,9 +94,7 @@ class Cluster:
                 f"{at} refused the sign-in. Check BUZZER_KAFKA_USERNAME, BUZZER_KAFKA_PASSWORD "
                 "and BUZZER_KAFKA_SASL_MECHANISM"
             )
-        if "CERTIFICATE_VERIFY_FAILED" in str(error) or isinstance(
-            error, ssl.SSLCertVerificationError
-        ):
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
             return BrokerError(
                 f"{at} has a certificate that is not trusted, or not for that host name. "
                 "Name its authority in BUZZER_KAFKA_CA_FILE"
@@ -123,8 +120,8 @@ class Cluster:
             networks.append(KafkaNetClient(**config))
             return networks[0]
 
-        cause, logger = _Cause(), logging.getLogger("kafka.net.manager")
-        logger.addHandler(cause)
+        causes, logger = _Causes(), logging.getLogger("kafka.net.manager")
+        logger.addHandler(causes)
         try:
             return client(
                 **self.settings.client,
@@ -137,6 +134,7 @@ class Cluster:
             # A client that fails to start leaves its network thread running.
             for started in networks:
                 started.close()
-            raise self.explain(cause.error or error) from None
+            failures = map(self.explain, [*causes.errors, error])
+            raise min(failures, key=lambda found: isinstance(found, UnreachableError)) from None
         finally:
-            logger.removeHandler(cause)
+            logger.removeHandler(causes)
