@@ -60,7 +60,7 @@ class RatingVerbs(LeagueCore):
             if as_of is None and (tracked := store.tracked().get(name)):
                 if tracked.problem:
                     raise LimitError(tracked.problem)
-                return ranked(stored_rows(store, name), everyone=all)
+                return ranked(stored_rows(store, name, everyone=all), everyone=all)
 
         from buzzer.snapshots.tables import rows_on
 

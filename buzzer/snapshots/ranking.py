@@ -42,10 +42,10 @@ class Rating(msgspec.Struct, frozen=True):
     tempo: float | None = None
 
 
-def stored_rows(store: Store, model: str) -> list[TeamRow]:
+def stored_rows(store: Store, model: str, *, everyone: bool) -> list[TeamRow]:
     columns = ", ".join(TeamRow._fields)
     sql = f"SELECT {columns} FROM ratings JOIN standings USING (team) WHERE model = ?"
-    return [TeamRow(*row) for row in store.rows(sql, model)]
+    return list(map(TeamRow._make, store.rows(sql if everyone else f"{sql} AND member", model)))
 
 
 def ranked(rows: Iterable[TeamRow], *, everyone: bool) -> list[Rating]:
