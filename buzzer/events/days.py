@@ -9,6 +9,7 @@ FIRST_DATE = dt.date(1890, 1, 1)
 LAST_DATE = dt.date(2999, 12, 31)
 BEFORE_ALL = FIRST_DATE.toordinal() - EPOCH - 1000
 AFTER_ALL = LAST_DATE.toordinal() - EPOCH + 1000
+_EARLY_TOURNAMENTS = frozenset({1985, 1986, 1987, 1991, 1996, 1997, 1998, 1999, 2002})
 
 
 def day_of(date: dt.date) -> int:
@@ -34,6 +35,6 @@ def season_start(season: int) -> dt.date:
 
 
 def selection_sunday(season: int) -> dt.date:
-    """The Sunday that falls on 11-17 March."""
-    earliest = dt.date(season, 3, 11)
+    """The Sunday that falls on 11-17 March, but for a few tournaments that were a week earlier."""
+    earliest = dt.date(season, 3, 4 if season in _EARLY_TOURNAMENTS else 11)
     return earliest + dt.timedelta(days=6 - earliest.weekday())
