@@ -57,8 +57,8 @@ class Coaches:
         subjects = np.asarray(teams, np.int64) * _SEASONS + season
         return np.nan_to_num(self._named.latest(subjects, BEFORE_ALL, day), nan=-1).astype(np.intp)
 
-    def records(self, tournaments: Ints) -> Floats:
-        """Rows of appearances, Final Fours and titles by coach, and a last column of NaN."""
+    def scores(self, tournaments: Ints) -> Floats:
+        """By coach, and then NaN for no coach."""
         key, last = tournaments.tobytes(), self._last
         if last is None or last[0] != key:
             records = np.zeros((3, len(self.names) + 1))
@@ -68,21 +68,17 @@ class Coaches:
                 for count, teams in zip(records, (field, *finish(games)), strict=True):
                     count[self.of(teams, season, games[0, DAY])] += 1
             records[:, -1] = np.nan
-            last = self._last = key, records
+            last = self._last = key, pedigree(*records)
         return last[1]
 
 
 coaches = indexed(CoachNamed)(Coaches)
 
 
-def coaching_records(history: History, tournaments: Ints, season: int, day: int) -> Floats:
-    """By team, its coach's three counts. NaN without a coach, or without an earlier tournament."""
+def coaching_scores(history: History, tournaments: Ints, season: int, day: int) -> Floats:
+    """By team. NaN without a coach, or without an earlier tournament."""
     known, teams = coaches(history), len(history.teams)
     earlier = tournaments[: np.searchsorted(tournaments[:, SEASON], season)]
     if not known.names or not len(earlier):
-        return np.full((3, teams), np.nan)
-    return known.records(earlier)[:, known.of(np.arange(teams), season, day)]
-
-
-def coaching_scores(history: History, tournaments: Ints, season: int, day: int) -> Floats:
-    return pedigree(*coaching_records(history, tournaments, season, day))
+        return np.full(teams, np.nan)
+    return known.scores(earlier)[known.of(np.arange(teams), season, day)]

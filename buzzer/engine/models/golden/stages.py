@@ -15,6 +15,7 @@ from buzzer.engine.models.golden.health import Health, health
 from buzzer.engine.models.golden.market import Quotes, lines_and_cities, quotes
 from buzzer.engine.models.golden.seeds import SeedRates
 from buzzer.engine.models.golden.tally import OWN
+from buzzer.events.context import LeadersReported
 from buzzer.events.layout import Games
 
 FLOOR = 0.01
@@ -71,11 +72,11 @@ class Stages:
 
     def forecasts(self) -> dict[str, Forecasts]:
         """After each stage, in order."""
-        p, score, price = self.parameters, self.health.score.reshape(2, -1), self.quotes.probability
+        p, price = self.parameters, self.quotes.probability
         after = {"log5": log5(*self.strengths)}
         after["style"] = shifted(after["log5"], self.style)
         after["location"] = shifted(after["style"], self.location)
-        after["health"] = shifted(after["location"], p.health * (score[0] - score[1]))
+        after["health"] = shifted(after["location"], p.health * self.health_gap)
         after["seeds"] = blended(after["health"], self.seed_rate, p.seed_weight)
         final = blended(after["seeds"], price, p.market_weight)
 
@@ -99,18 +100,21 @@ class Stages:
         total = np.clip(sum(self.style_terms.values()), -cap, cap)
         return np.where(unboxed.any(axis=0), np.nan, total)
 
-    @cached_property
-    def campuses(self) -> list[list[str]]:
-        words, texts = self.profiles.tally.campus[self.sides, 0], self.history.words.texts
-        return [[texts[word] for word in side] for side in words.tolist()]
+    def places(self, game: int) -> list[str]:
+        """One game's venue and both campuses, with "" for one that is not known."""
+        words = self.profiles.tally.campus[self.sides[:, game], 0].tolist()
+        return [self.venues[game], *(self.history.words.texts[word] for word in words)]
 
     @cached_property
     def distances(self) -> Floats:
-        """By side, in miles from campus to the venue."""
-        if not any(self.venues):
-            return np.full(self.sides.shape, np.nan)
-        venues = coordinates(self.history, self.venues)
-        return np.array([miles(coordinates(self.history, side), venues) for side in self.campuses])
+        """By side, in miles from campus to a neutral venue."""
+        found = np.full(self.sides.shape, np.nan)
+        neutral = np.flatnonzero(self.games["neutral"]).tolist()
+        if at := [game for game in neutral if self.venues[game]]:
+            cities = [city for game in at for city in self.places(game)]
+            points = coordinates(self.history, cities).reshape(2, -1, 3).swapaxes(1, 2)
+            found[:, at] = miles(points[:, 1:], points[:, :1])
+        return found
 
     @cached_property
     def location(self) -> Floats:
@@ -122,6 +126,13 @@ class Stages:
         """The home sides, then the away sides."""
         season, day = self.profiles.tally.season, self.profiles.day
         return health(self.history, self.sides.ravel(), season, day)
+
+    @cached_property
+    def health_gap(self) -> Floats:
+        if not self.history.facts.count(LeadersReported):
+            return np.full(1, np.nan)
+        home, away = self.health.score.reshape(2, -1)
+        return np.asarray(home - away)
 
     @cached_property
     def seed_rates(self) -> SeedRates:

@@ -67,7 +67,7 @@ def _style(game: Stages) -> Note:
 def _location(game: Stages) -> Note:
     if not game.games["neutral"][0]:
         return f"home edge {game.location[0]:+.3f}", True
-    venue, campuses = game.venues[0], [side[0] for side in game.campuses]
+    venue, *campuses = game.places(0)
     if not venue:
         return "a neutral site whose city is not given", False
     for name, campus in zip(_names(game), campuses, strict=True):
