@@ -21,6 +21,8 @@ MAX_REPORTS = 32
 """Of one pair on one day."""
 REFUSED = -1
 CROWDED = f"one pair of teams has more than {MAX_REPORTS} different reports on one day"
+_PASSES = ((0, 0, 1), (0, 1, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0), (1, 1, 1))
+"""Of `_match`: whether one report is pinned, the days between them, and whether scores agree."""
 
 Row = Any
 
@@ -240,9 +242,14 @@ def _same_score(team_of: NDArray[np.int32], one: Row, other: Row) -> bool:
 
 
 @kernel
-def _two_games(one: Row, other: Row) -> bool:
-    """Whether a source has itself told these reports apart, by their days or their ids."""
-    if one.source != other.source or _pinned(one) or _pinned(other):
+def _two_games(one: Row, other: Row, pins_count: bool) -> bool:
+    """Whether a source has itself told these reports apart, by their days or their ids.
+
+    With `pins_count`, so do corrections and voids: a game that was moved stays moved.
+    """
+    if pins_count and _pinned(one) and _pinned(other):
+        return True
+    if one.source != other.source or (not pins_count and (_pinned(one) or _pinned(other))):
         return False
     return bool(one.day != other.day or (one.ref != 0 and other.ref != 0))
 
@@ -251,10 +258,12 @@ def _two_games(one: Row, other: Row) -> bool:
 def _match(book: Book, near: list[int]) -> NDArray[np.int64]:
     """Give the same number to the reports of one pair that are one game.
 
-    Surest matches first: day and score; score a day apart; day. Corrections and voids come last.
+    Surest matches first: day and score; score a day apart; day. Corrections and voids come last,
+    and find the game of their own day before a corrected score may match a report a day off.
     """
     game = np.arange(len(near))
-    for pinned, days_apart, by_score in ((0, 0, 1), (0, 1, 1), (0, 0, 0), (1, 0, 1), (1, 0, 0)):
+    for pinned, days_apart, by_score in _PASSES:
+        pins_count = bool(pinned and days_apart)
         for i in range(len(near)):
             for j in range(i):
                 one, other = book.reports[near[i]], book.reports[near[j]]
@@ -269,7 +278,8 @@ def _match(book: Book, near: list[int]) -> NDArray[np.int64]:
                 for a in range(len(near)):
                     for b in range(len(near) if game[a] == mine else 0):
                         if game[b] == theirs:
-                            clash |= _two_games(book.reports[near[a]], book.reports[near[b]])
+                            left, right = book.reports[near[a]], book.reports[near[b]]
+                            clash |= _two_games(left, right, pins_count)
                 for a in range(0 if clash else len(near)):
                     if game[a] == mine:
                         game[a] = theirs

@@ -161,3 +161,35 @@ def test_a_flood_of_reports_of_one_game_is_refused(league):
     with pytest.raises(buzzer.InputError, match="more than 32 different reports"):
         league.send(*(final(5, "A", "B", 75, 65, game_id=str(n)) for n in range(40)))
     assert league.games() == []
+
+
+@pytest.mark.parametrize("corrected_first", [True, False])
+def test_a_corrected_score_matches_another_sources_report_a_day_off(league, corrected_first):
+    day_off = final(6, "B", "A", 67, 74, source="kaggle")
+    league.send(final(5, "A", "B", 75, 65, source="csv"), *([] if corrected_first else [day_off]))
+    league.correct_game("A", "B", 74, 67, date="2025-01-05")
+    league.send(day_off)
+    assert scores(league) == [(5, "A", "B", 74, 67)]
+    league.void_game("A", "B")
+    assert scores(league) == []
+
+
+def test_a_corrected_game_counts_once_after_its_source_moves_it_a_day(league):
+    league.send(final(5, "A", "B", 75, 65, source="espn", game_id="1"))
+    league.correct_game("A", "B", 74, 67)
+    league.send(final(6, "A", "B", 74, 67, source="espn", game_id="1"))
+    assert scores(league) == [(5, "A", "B", 74, 67)]
+
+
+@pytest.mark.parametrize("second", ["csv", "manual"])
+def test_a_correction_does_not_swallow_the_next_days_rematch(league, second):
+    league.send(final(5, "A", "B", 75, 65, source="csv"), final(6, "A", "B", 74, 67, source=second))
+    league.correct_game("A", "B", 74, 67, date="2025-01-05")
+    assert scores(league) == [(5, "A", "B", 74, 67), (6, "A", "B", 74, 67)]
+
+
+def test_a_game_moved_by_a_correction_and_then_a_void_is_not_lost(league):
+    wrong, right = final(5, "A", "B", 75, 65), final(6, "A", "B", 75, 65, type="game_corrected")
+    void = {"type": "game_voided", "date": "2025-01-05", "home": "A", "away": "B"}
+    league.send(wrong, right, void)
+    assert scores(league) == [(6, "A", "B", 75, 65)]
