@@ -116,8 +116,8 @@ def _field(table: Table) -> list[Seeded]:
 
     def columns(cells: Cells) -> list[Any]:
         # Play-in teams are often marked, as in 16a or 11*.
-        written = cells.text("seed", required=True)
-        seeds = written.str.extract(r"^#?(\d{1,3})(?:[.,]0+|[abAB*])?$").cast(int)
+        written = cells.text("seed", required=True).str.normalize("NFKC")
+        seeds = written.str.extract(r"^#?([0-9]{1,3})(?:[.,]0+|[abAB*])?$").cast(int)
         cells.refuse(
             written.is_not_null() & ~seeds.is_between(1, MAX_FIELD).fill_null(False),
             lambda row: f"seed is {written[row]!r:.40}: not a number from 1 to {MAX_FIELD}",

@@ -31,7 +31,8 @@ def read_pick_rates(path: Path) -> dict[str, dict[str, float]]:
     table = read_table(path)
     team = table.find(*TEAM)
     rounds = [h for h in table.frame.columns if header_key(h) not in _NOT_ROUNDS]
-    rounds = [h for h in rounds if table.frame[h].is_not_null().any()]
+    # A column of remarks has no cell that starts like a number.
+    rounds = [h for h in rounds if table.frame[h].cast(pl.String).str.contains(r"^[\d.,]").any()]
     if not (team and rounds):
         raise InputError(f"{table.name}: pick rates have a column team, and one for each round")
     signed = any(table.frame[h].cast(pl.String).str.contains("%").any() for h in rounds)

@@ -20,7 +20,7 @@ from buzzer.sources.kaggle_teams import FIRST_WOMENS_ID, PREFIXES, Folder
 from buzzer.sources.reading import Settings
 from buzzer.sources.recognition import read_files
 
-_ID = r"^(?<season>\d{4})_(?<low>\d{4})_(?<high>\d{4})$"
+_ID = r"^(?<season>[0-9]{4})_(?<low>[0-9]{4})_(?<high>[0-9]{4})$"
 
 
 class Scored(NamedTuple):
