@@ -7,6 +7,7 @@ resolved dependencies. Each is then made read-only. Run with `make install-check
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -71,8 +72,11 @@ def check(stranger, broker, league):
 
     with stranger.running("serve", "--store", "demo", "--port", str(port)):
         best = json.loads(eventually(lambda: get("/api/leagues/men/ratings")))[0]["team"]
-        assert best in get("/")
-        assert get("/static/live.js")
+        page = get("/")
+        assert best in page
+        assets = re.findall(r'"(/static[^"]+)"', page)
+        assert assets
+        assert all(map(get, assets))
 
     kafka = ("--kafka", broker, "--league", league)
     with stranger.running("worker", "ratings", "--store", "worker", *kafka) as worker:
