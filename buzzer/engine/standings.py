@@ -50,7 +50,8 @@ def standings(games: Games, season: int, history: History) -> Standings:
     start = first_on(games, day_of(season_start(season - 1)) - _SEASON_SLACK)
     recent = games[start : first_on(games, day_of(season_start(season + 1)) + _SEASON_SLACK)]
     wins, losses, named, left_blank = _tally(recent, season, len(history.teams))
-    conference = np.where(named, named, history.conferences().get(season, 0))
+    declared = history.conferences().get(season)
+    conference = np.where(named, named, declared.conference if declared else 0)
     played = wins + losses > 0
     unsaid = played & (conference == 0) & (left_blank == 0)
     if not unsaid.any():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -42,6 +42,15 @@ class Words(dict[str | None, int]):
 
     def numbers(self, texts: Sequence[str | None]) -> NDArray[np.int32]:
         return np.fromiter(map(self.__getitem__, texts), np.int32, len(texts))
+
+
+class Declared(NamedTuple):
+    """One season's conferences, by team."""
+
+    conference: NDArray[np.int32]
+    """A word; 0 for none."""
+    since: NDArray[np.int32]
+    """The first day whose games may carry it, since models read it from them."""
 
 
 @dataclass
@@ -182,17 +191,19 @@ class History:
         self.games[kept:].view(np.uint8)[:] = new.view(np.uint8)
         return change
 
-    def conferences(self) -> dict[int, NDArray[np.int32]]:
-        """By season, each team's conference as a word, where a fact declares one."""
+    def conferences(self) -> dict[int, Declared]:
+        """By season, where a fact declares any."""
         if ConferenceJoined not in self.cache:
-            seasons: dict[int, NDArray[np.int32]] = {}
+            seasons: dict[int, Declared] = {}
             for fact in self.facts.of(ConferenceJoined):
                 if fact.season not in seasons:
-                    seasons[fact.season] = np.zeros(len(self.teams), np.int32)
+                    seasons[fact.season] = Declared(*np.zeros((2, len(self.teams)), np.int32))
+                conference, since = seasons[fact.season]
                 team = self.teams.find(fact.team, fact.team_id)
-                seasons[fact.season][team] = self.words[fact.conference]
+                conference[team] = self.words[fact.conference]
+                since[team] = day_of(fact.known_from) if fact.known_from else BEFORE_ALL
             self.cache[ConferenceJoined] = seasons
-        declared: dict[int, NDArray[np.int32]] = self.cache[ConferenceJoined]
+        declared: dict[int, Declared] = self.cache[ConferenceJoined]
         return declared
 
     def unsaved(self) -> Iterator[Saved]:
@@ -247,10 +258,12 @@ class History:
         for season in declared.keys() & set(
             np.unique(games["season"]).tolist() if declared else ()
         ):
+            conference, since = declared[season]
             for number, side in enumerate(SIDES):
                 stated = games["conference"][:, number]
-                blank = (games["season"] == season) & (stated == 0)
-                stated[blank] = declared[season][games[side][blank]]
+                blank = np.flatnonzero((games["season"] == season) & (stated == 0))
+                teams = games[side][blank]
+                stated[blank] = conference[teams] * (games["day"][blank] >= since[teams])
 
     def _source_ranks(self) -> NDArray[np.int64]:
         def rank(number: int) -> tuple[int, str]:

@@ -1,3 +1,5 @@
+import datetime as dt
+
 import pytest
 
 import buzzer
@@ -193,3 +195,18 @@ def test_a_game_moved_by_a_correction_and_then_a_void_is_not_lost(league):
     void = {"type": "game_voided", "date": "2025-01-05", "home": "A", "away": "B"}
     league.send(wrong, right, void)
     assert scores(league) == [(6, "A", "B", 75, 65)]
+
+
+def test_a_late_night_time_in_utc_names_its_eastern_game_day(league):
+    league.add_game("A", "B", 75, 65, date=dt.datetime(2025, 1, 6, 3, 30, tzinfo=dt.UTC))
+    assert scores(league) == [(5, "A", "B", 75, 65)]
+
+
+def test_a_conference_reaches_no_game_or_forecast_before_it_was_known(league):
+    league.send(final(5, "A", "B", 75, 65), final(6, "A", "C", 80, 60), final(9, "A", "B", 70, 60))
+    before = league.ratings("kalman", as_of="2025-01-06", all=True)
+    fact = {"type": "conference_joined", "season": 2025, "team": "A", "conference": "x"}
+    league.send(fact | {"known_from": "2025-01-09"})
+    assert [game.home_conference for game in league.games()] == [None, None, "x"]
+    after = league.ratings("kalman", as_of="2025-01-06", all=True)
+    assert [row.rating for row in after] == [row.rating for row in before]
