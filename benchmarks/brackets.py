@@ -1,5 +1,7 @@
 """Bracket odds and pools, beside bracketology and bigdance, on the men's 2024 tournament.
 
+    python -m benchmarks.brackets [engine] [embedded] [kafka]
+
 bigdance brings pandas, which slows other peers' start-up once it is installed. So keep it apart:
 
     pip install --target /tmp/bigdance bigdance==0.8.5
@@ -12,6 +14,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,6 +28,7 @@ from buzzer.engine.brackets import entries
 from buzzer.engine.brackets.exact import exact_wins
 from buzzer.engine.brackets.pool import Pool, win_chance
 from buzzer.engine.brackets.simulation import simulated_wins
+from tests.broker import running_broker
 
 SEASON, SELECTION = 2024, "2024-03-17"
 RUNS = 100_000
@@ -111,74 +115,74 @@ def pools(league):
     report(f"Simulating a pool of {POOL}, at least 100x", figures, slow / ours >= 100)
 
 
-def latency(league, finals):
-    """From sending a final to a subscriber's having its odds, with the worker in another process.
-
-    Give BUZZER_KAFKA a broker whose topics are new to measure Kafka mode.
-    """
-    command = [sys.executable, "-m", "buzzer", "worker"]
-    kinds = ["brackets", "ratings"] if league.kafka else ["brackets"]
-    workers = [
-        subprocess.Popen(
-            [
-                *command,
-                kind,
-                "--store",
-                str(league.directory / kind if league.kafka else league.directory),
-            ],
-            stderr=subprocess.DEVNULL,
-        )
-        for kind in kinds
+def on_selection_sunday(league, scratch):
+    """Fill the league up to the draw, and give the finals that followed it."""
+    header, *rows = (data_folder() / "history" / "men.csv").read_text().splitlines()
+    before = scratch / "before.csv"
+    before.write_text("\n".join([header, *(row for row in rows if row[:10] <= SELECTION)]))
+    league.import_files(before)
+    league.load_bracket(data_folder() / "kaggle", season=SEASON)
+    return [
+        {"type": "game_final", "neutral": game["neutral"] == "true"}
+        | {name: game[name] for name in ("date", "home", "away")}
+        | {name: int(game[name]) for name in ("home_score", "away_score")}
+        for game in csv.DictReader([header, *rows])
+        if SELECTION < game["date"] < f"{SEASON}-07"
     ]
+
+
+def latency(scratch, kafka=""):
+    """From sending a final to a subscriber's having its odds under the three default models.
+
+    Each worker is another process, and on Kafka has a store of its own.
+    """
+    stores = {"brackets": scratch / "store"}
+    if kafka:
+        stores = {kind: scratch / kind for kind in ("brackets", "ratings")}
     times = []
-    try:
-        with league.subscribe_odds() as odds:
-            next(odds)
-            for final in finals:
-                start = time.perf_counter()
-                seq = league.send(final).records[-1].seq
-                next(record for record in odds if record.seq >= seq)
-                times.append(time.perf_counter() - start)
-                time.sleep(0.03)
-    finally:
-        for worker in workers:
-            worker.terminate()
-            worker.wait()
-    mode = "on Kafka" if league.kafka else "embedded"
+    with buzzer.open(scratch / "store", kafka=kafka) as league, ExitStack() as running:
+        finals = on_selection_sunday(league, scratch)
+        for kind, store in stores.items():
+            command = ["-m", "buzzer", "worker", kind, "--store", store, "--kafka", kafka]
+            worker = subprocess.Popen([sys.executable, *command], stderr=subprocess.DEVNULL)
+            running.callback(running.enter_context(worker).terminate)
+        odds, seq = running.enter_context(league.subscribe_odds()), league.status().seq
+        next(record for record in odds if record.seq >= seq)
+        for final in finals:
+            start = time.perf_counter()
+            seq = league.send(final).records[-1].seq
+            next(record for record in odds if record.seq >= seq)
+            times.append(time.perf_counter() - start)
+            time.sleep(0.05)
+    mode = "on Kafka" if kafka else "embedded"
     figures = f"median {1000 * np.median(times):.0f} ms, p99 {p99_ms(times):.0f} ms"
     report(f"A final to published odds, {mode}, p99 under 100 ms", figures, p99_ms(times) < 100)
 
 
-def main():
-    data = data_folder()
-    with tempfile.TemporaryDirectory() as scratch, buzzer.open(Path(scratch) / "store") as league:
-        header, *rows = (data / "history" / "men.csv").read_text().splitlines()
-        before = Path(scratch) / "before.csv"
-        before.write_text("\n".join([header, *(row for row in rows if row[:10] <= SELECTION)]))
-        league.import_files(before)
-        league.load_bracket(data / "kaggle", season=SEASON)
-        finals = [
-            {"type": "game_final", "neutral": game["neutral"] == "true"}
-            | {name: game[name] for name in ("date", "home", "away")}
-            | {name: int(game[name]) for name in ("home_score", "away_score")}
-            for game in csv.DictReader([header, *rows])
-            if SELECTION < game["date"] < f"{SEASON}-07"
-        ]
-        if league.kafka:
-            return latency(league, finals)
+def latency_on_kafka(scratch):
+    with running_broker() as address:
+        latency(scratch, address)
+
+
+def engine(scratch):
+    with buzzer.open(scratch / "store", kafka="") as league:
+        on_selection_sunday(league, scratch)
         for model in ("elastic", "kalman"):
             command = ["buzzer", "bracket", "odds", "-m", model, "--store", league.directory]
             took = min(whole_process(*command)[0] for _ in range(3))
             report(f"buzzer bracket odds --model {model}, whole process", f"{took:.2f} s")
-        with buzzer.open(Path(scratch) / "live") as live:
-            live.import_files(before)
-            live.load_bracket(data / "kaggle", season=SEASON)
-            latency(live, finals)
         for size in (64, 76):
-            load_field(league, Path(scratch), size)
+            load_field(league, scratch, size)
         monte_carlo(league)
         exact(league)
         pools(league)
+
+
+def main():
+    subjects = {"engine": engine, "embedded": latency, "kafka": latency_on_kafka}
+    for name in sys.argv[1:] or subjects:
+        with tempfile.TemporaryDirectory() as scratch:
+            subjects[name](Path(scratch))
 
 
 if __name__ == "__main__":
