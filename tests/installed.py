@@ -74,7 +74,7 @@ def check(stranger, broker, league):
         best = json.loads(eventually(lambda: get("/api/leagues/men/ratings")))[0]["team"]
         page = get("/")
         assert best in page
-        assets = re.findall(r'"(/static[^"]+)"', page)
+        assets = re.findall(r'"(/_static[^"]+)"', page)
         assert assets
         assert all(map(get, assets))
 
