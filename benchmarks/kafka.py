@@ -87,8 +87,8 @@ class Run:
         reader = {"group.id": "timer", "enable.auto.commit": False, "fetch.wait.max.ms": 100}
         self.reader = Consumer(self.client | reader)
         self.cleanup.callback(self.reader.close)
-        if self.system == "buzzer":
-            self.wait_for(1)  # It starts the log with the tracked models.
+        while self.system == "buzzer" and not Topic(self.cluster, self.games).end():
+            time.sleep(0.1)  # It starts the log with the tracked models.
         return self
 
     def __exit__(self, *_):
