@@ -19,7 +19,7 @@ from pathlib import Path
 
 VERSION = "4.4.0"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "buzzer"
-START_SECONDS = 90
+START_SECONDS = 180
 
 POM = f"""<project>
   <modelVersion>4.0.0</modelVersion>

@@ -42,6 +42,8 @@ class Server(uvicorn.Server):
     def serve_forever(self) -> None:
         """Until an interrupt, or until `should_exit` is set."""
         logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+        # In an outage kafka-python logs every attempt to connect; the follower says it once.
+        logging.getLogger("kafka").propagate = False
         self.run([self._listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

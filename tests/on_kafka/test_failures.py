@@ -29,11 +29,13 @@ def test_a_worker_and_a_subscriber_wait_out_a_broker_restart(own_cluster, tmp_pa
 
         league = rig.open()
         league.ratings()
+        worker = rig.worker().says("active")
         cluster.kill()
         start = time.monotonic()
         with pytest.raises(buzzer.UnreachableError, match=cluster.address):
             league.add_game("Alder", "Birch", 70, 60)
         assert time.monotonic() - start < 10
+        worker.stop()
 
 
 def test_an_aborted_transaction_is_never_rated(rig, events):

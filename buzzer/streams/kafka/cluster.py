@@ -20,6 +20,8 @@ PATIENCE_SECONDS = 4
 DELIVERY_SECONDS = 8
 FETCH_BYTES = 4 * 1024 * 1024
 
+# A partition without a leader shows as an unknown broker.
+PASSING = (OSError, errors.KafkaTimeoutError, errors.Cancelled, errors.UnknownBrokerIdError)
 REFUSALS = (errors.SaslAuthenticationFailedError, errors.UnsupportedSaslMechanismError)
 
 
@@ -99,8 +101,7 @@ class Cluster:
                 f"{at} has a certificate that is not trusted, or not for that host name. "
                 "Name its authority in BUZZER_KAFKA_CA_FILE"
             )
-        passing = (OSError, errors.KafkaTimeoutError, errors.Cancelled)
-        if isinstance(error, passing) or getattr(error, "retriable", False):
+        if isinstance(error, PASSING) or getattr(error, "retriable", False):
             return UnreachableError(
                 f"Cannot reach {at} ({type(error).__name__}). Check that it is running, that this "
                 "machine can reach the address it advertises, and BUZZER_KAFKA_SECURITY_PROTOCOL"

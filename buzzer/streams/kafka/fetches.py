@@ -64,6 +64,12 @@ class _EntryConsumer(AIOKafkaConsumer):  # type: ignore[misc]
         await super().start()
         self._fetcher._records = _Fetched()
 
+    async def stop(self) -> None:
+        try:
+            await super().stop()
+        except asyncio.CancelledError:  # From a fetch that was waiting to try a dead broker again.
+            await self._client.close()
+
 
 class _Daemon(WorkerThread):
     """A thread stuck on a dead broker must not keep the process from ending."""

@@ -142,7 +142,11 @@ class Topic:
 
     def close(self) -> None:
         if self._producer:
-            self._producer.close(timeout=0)
+            try:
+                self._producer.close(timeout=0)
+            except errors.KafkaTimeoutError:
+                # It gave up before stopping its sender, which would go on trying to deliver.
+                self._producer._sender.force_close()
         self._producer = None
         while self._readers:
             self._readers.pop().close()
