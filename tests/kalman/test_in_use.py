@@ -127,3 +127,8 @@ def test_odd_games_and_extreme_parameters_give_finite_results(rows, values):
     assert np.isfinite([table.rating, table.uncertainty]).all()
     assert np.isfinite(folded.forecasts.margin).all()
     assert ((folded.forecasts.probability > 0) & (folded.forecasts.probability < 1)).all()
+
+
+def test_one_game_leaves_both_teams_uncertain(league):
+    league.add_game("A", "B", 70, 60, date="2025-01-05")
+    assert min(row.uncertainty for row in league.ratings("kalman")) > 5

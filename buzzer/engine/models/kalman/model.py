@@ -95,6 +95,7 @@ class Kalman(Model[KalmanParameters]):
         # Games show only differences, so the uncertainty that matters is about the league's mean.
         joint = covariance[STRENGTH, 1:, 1:]
         shared = joint.sum(axis=1, dtype=np.float64) / max(len(joint), 1)
+        shared *= len(joint) > 1  # A lone regular is that mean, and would look certain.
         relative = joint.diagonal() - 2 * shared + shared.sum() / max(len(joint), 1)
         variance = np.where(slot, np.append(0, relative)[slot], teams["own_variance"])
 
