@@ -131,6 +131,11 @@ def _find_game(history: History, team: str, opponent: str, date: DateLike | None
         day = day_of(as_date(date))
         games = games[first_on(games, day) : first_on(games, day + 1)]
     found = of_team(of_team(games, one), other)
+    if len(found) > 1 and date is not None and len(set(map(_result, found))) > 1:
+        raise InputError(
+            f"{pair} met twice on {date}. To say which game, send a game_corrected or game_voided"
+            " event with its source and game_id"
+        )
     if len(found) == 1 or (len(found) and date is not None):
         return found[:1]
     days = of_team(of_team(history.games, one), other)["day"][-5:]
@@ -138,6 +143,10 @@ def _find_game(history: History, team: str, opponent: str, date: DateLike | None
         raise NotFoundError(f"{pair} have no game that counts")
     problem = "have met more than once: give the date" if len(found) else f"have no game on {date}"
     raise NotFoundError(f"{pair} {problem}. Latest: {', '.join(str(date_of(d)) for d in days)}")
+
+
+def _result(game: Any) -> frozenset[tuple[int, int]]:
+    return frozenset((game[side], game[f"{side}_score"]) for side in ("home", "away"))
 
 
 def _named(history: History, game: Games) -> dict[str, Any]:

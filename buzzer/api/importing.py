@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from buzzer.api.core import LeagueCore
+from buzzer.api.dates import today
 from buzzer.api.newcomers import (
     NEAR_NAMES_FOR,
     NewTeam,
@@ -50,15 +51,17 @@ class Outcome(msgspec.Struct, frozen=True):
 
 
 class ImportVerbs(LeagueCore):
-    def send(self, *events: Event | Mapping[str, Any] | bytes) -> Outcome:
+    def send(self, *events: Event | Mapping[str, Any] | str | bytes) -> Outcome:
         """Add live events, each with a feed record of its own. They may be objects, mappings or
         JSON. If one is bad, none is added."""
         from buzzer.events.base import Event
         from buzzer.events.catalog import parse
 
-        def as_event(event: Event | Mapping[str, Any] | bytes) -> Event:
+        def as_event(event: Event | Mapping[str, Any] | str | bytes) -> Event:
             if isinstance(event, Event):
                 return event
+            if isinstance(event, str):
+                return parse(event.encode(errors="surrogatepass"))
             return parse(event if isinstance(event, bytes) else msgspec.json.encode(event))
 
         parsed = [as_event(event) for event in events]
@@ -175,7 +178,7 @@ class ImportVerbs(LeagueCore):
             removed=causes.count("void"),
             events=len(events),
             new_teams=[NewTeam(name, near_names(name, known)) for name in unknown],
-            warnings=_box_warning(boxes_off),
+            warnings=_box_warning(boxes_off) + _date_warnings(records),
             records=records,
         )
 
@@ -193,6 +196,14 @@ def _box_warning(count: int) -> list[str]:
         return []
     boxes = "a box score does" if count == 1 else f"{count:,} box scores do"
     return [f"{boxes} not add up to the final; the final score counts"]
+
+
+def _date_warnings(records: Sequence[FeedRecord]) -> list[str]:
+    """A mistyped year would become this season, and make every real game a late one."""
+    dates = [record.game.date for record in records if record.game and not record.cause]
+    if not dates or (max(dates) - today()).days <= 1:
+        return []
+    return [f"a final is dated {max(dates)}, in the future; if that is a mistake, void it"]
 
 
 def _price_warnings(history: History, events: Sequence[Event]) -> list[str]:

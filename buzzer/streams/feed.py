@@ -10,6 +10,7 @@ from buzzer.snapshots.store import Store
 
 RECORDS_PER_ROW = 500
 ROWS_PER_READ = 20
+_LARGEST_INTEGER = 2**63 - 1
 
 
 class RatingChange(msgspec.Struct, frozen=True, gc=False):
@@ -62,7 +63,7 @@ def lines_after(store: Store, seq: int) -> list[bytes]:
     lines: list[bytes] = []
     for first_seq, records in store.rows(
         "SELECT first_seq, records FROM feed WHERE last_seq > ? ORDER BY last_seq LIMIT ?",
-        *(seq, ROWS_PER_READ),
+        *(min(seq, _LARGEST_INTEGER), ROWS_PER_READ),
     ):
         lines += records.split(b"\n")[max(seq + 1 - first_seq, 0) : -1]
     return lines

@@ -151,3 +151,13 @@ def test_no_mutated_message_stops_the_stream_and_whatever_the_event_refuses_is_r
         except buzzer.InputError:
             assert position in rejected | staged or b'"id"' in message, message
     assert 0 < len(rejected) < len(messages) == store.progress().position
+
+
+def test_a_final_in_the_future_warns(league):
+    assert league.send(GOOD).warnings == []
+    (warning,) = league.add_game("A", "B", 70, 60, date="2205-01-05").warnings
+    assert "2205-01-05, in the future" in warning
+
+
+def test_json_may_be_sent_as_text(league):
+    assert league.send(json.dumps(GOOD)).new == 1

@@ -69,3 +69,8 @@ def test_a_game_from_another_terminal_reaches_a_follower(cli):
             follower.kill()
     assert (record["seq"], record["league"], record["kind"]) == (1, "men", "game")
     assert record["changes"][0].keys() == {"model", "team", "before", "after"}
+
+
+def test_there_is_nothing_after_a_vast_sequence_number(league):
+    league.add_game("A", "B", 70, 60, date="2025-01-05")
+    assert league.feed(10**30) == []

@@ -210,3 +210,18 @@ def test_a_conference_reaches_no_game_or_forecast_before_it_was_known(league):
     assert [game.home_conference for game in league.games()] == [None, None, "x"]
     after = league.ratings("kalman", as_of="2025-01-06", all=True)
     assert [row.rating for row in after] == [row.rating for row in before]
+
+
+def test_correcting_half_of_a_double_header_needs_its_id(league):
+    games = [final(5, "A", "B", 75, 65, game_id="1"), final(5, "A", "B", 60, 61, game_id="2")]
+    league.send(*games)
+    with pytest.raises(buzzer.InputError, match="met twice on 2025-01-05"):
+        league.correct_game("A", "B", 60, 62, date="2025-01-05")
+    league.send(games[1] | {"type": "game_corrected", "source": "producer", "away_score": 62})
+    assert sorted(scores(league)) == [(5, "A", "B", 60, 62), (5, "A", "B", 75, 65)]
+
+
+def test_one_of_two_copies_of_a_game_can_be_voided(league):
+    league.send(final(5, "A", "B", 75, 65, game_id="1"), final(5, "B", "A", 65, 75, game_id="2"))
+    league.void_game("A", "B", date="2025-01-05")
+    assert len(league.games()) == 1
