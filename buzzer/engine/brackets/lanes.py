@@ -19,6 +19,7 @@ from buzzer.events.compiled import kernel
 
 LANES = 1024
 QUANTILE_BITS = 16
+NORMALS_AT_ONCE = 4
 FIXED, MOVING, UNCERTAIN, LEARNING = range(4)
 
 Singles = NDArray[np.float32]
@@ -55,6 +56,7 @@ class Block(NamedTuple):
     bits: Bits
     terms: Singles
     noise: Singles
+    normals: Singles
 
 
 @kernel
@@ -69,6 +71,7 @@ def new_block(plan: Plan) -> Block:
         np.empty(LANES, np.uint32),
         np.empty((len(plan.pairs), LANES), np.float32),
         np.empty(LANES, np.float32),
+        np.empty((NORMALS_AT_ONCE, LANES), np.float32),
     )
 
 
@@ -125,18 +128,21 @@ def _sigmoid(x: np.float32) -> np.float32:
 
 @kernel
 def _draw_strengths(plan: Plan, block: Block, stream: np.uint64) -> None:
+    """Normals are added four at a time, because the passes over memory are what costs."""
     teams, normals = plan.factor.shape
-    noise = block.noise
+    z0, z1, z2, z3 = block.normals[0], block.normals[1], block.normals[2], block.normals[3]
     block.carried[:teams] = ZERO
-    for k in range(normals):
-        _draw_bits(substream(stream, teams + k), block.bits)
-        _draw_noise(block.bits, plan.quantiles, noise)
+    for k in range(0, normals, NORMALS_AT_ONCE):
+        for row in range(NORMALS_AT_ONCE):
+            _draw_bits(substream(stream, teams + k + row), block.bits)
+            _draw_noise(block.bits, plan.quantiles, block.normals[row])
         for team in range(teams):
-            weight = plan.factor[team, k]
-            if weight != 0:
-                strength = block.carried[team]
-                for lane in range(len(noise)):
-                    strength[lane] += weight * noise[lane]
+            w0, w1 = plan.factor[team, k], plan.factor[team, k + 1]
+            w2, w3 = plan.factor[team, k + 2], plan.factor[team, k + 3]
+            if w0 != 0 or w1 != 0 or w2 != 0 or w3 != 0:
+                error = block.carried[team]
+                for lane in range(len(error)):
+                    error[lane] += w0 * z0[lane] + w1 * z1[lane] + w2 * z2[lane] + w3 * z3[lane]
 
 
 @kernel
@@ -232,7 +238,8 @@ def play_block(plan: Plan, block: Block, stream: np.uint64) -> None:
         winner = plan.winners[slot]
         if winner != OPEN:
             block.team[node] = winner
-            block.carried[node] = block.carried[winner]
+            for lane in range(LANES):
+                block.carried[node, lane] = block.carried[winner, lane]
             continue
         _draw_bits(substream(stream, slot), block.bits)
         _look_up_terms(plan, block, top, bottom)

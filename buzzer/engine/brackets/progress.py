@@ -55,6 +55,7 @@ def progress(draw: Draw, last_day: int) -> Progress:
     """
     meetings, teams = _meetings(draw, last_day), draw.tree.teams
     results: dict[int, Result] = {}
+    start = day_of(draw.fact.takes_effect)
 
     def player(node: int) -> int | None:
         if node < teams:
@@ -63,13 +64,13 @@ def progress(draw: Draw, last_day: int) -> Progress:
 
     def arrival(node: int) -> int:
         day = results[node - teams].day if node - teams in results else None
-        return day_of(draw.fact.takes_effect) if day is None else day
+        return start if day is None else day
 
     def first_result(one: int, other: int) -> Result | None:
-        a, b, since = player(one), player(other), max(arrival(one), arrival(other))
+        a, b = player(one), player(other)
         if a is None or b is None:
             return None
-        found = meetings.get(frozenset((a, b)), [])
+        found, since = meetings.get(frozenset((a, b)), []), max(arrival(one), arrival(other))
         return next((r for r in found if not r.scores or (r.day or 0) >= since), None)
 
     sides = draw.tree.sides.tolist()

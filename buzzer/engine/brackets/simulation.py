@@ -52,8 +52,9 @@ def plan(tree: Tree, winners: Integers, path: PathDependence) -> Plan:
             kind, pairs = lanes.UNCERTAIN, [path.margin, path.noise]
             quantiles = _normal_quantiles()
             playing = _still_playing(tree, winners)
-            factor = np.zeros((tree.teams, playing.sum()))
-            factor[playing] = _square_root(path.covariance[playing][:, playing])
+            normals = int(playing.sum())
+            factor = np.zeros((tree.teams, normals + -normals % lanes.NORMALS_AT_ONCE))
+            factor[playing, :normals] = _square_root(path.covariance[playing][:, playing])
         case LearningStrengths():
             kind = lanes.LEARNING
             pairs = [path.strength, path.strength.T, path.style, path.location, path.seed_rate]
