@@ -44,8 +44,8 @@ def standings(games: Games, season: int, history: History) -> Standings:
     """A season's standings from games in fold order.
 
     A team is a member if a game or a fact gives it a conference that season. One that has only
-    played games that name no conference at all keeps last season's. Where neither season names
-    any, every team that has played is a member.
+    played games that name no conference at all keeps last season's. Where that leaves no
+    member, every team that has played is a member.
     """
     start = first_on(games, day_of(season_start(season - 1)) - _SEASON_SLACK)
     recent = games[start : first_on(games, day_of(season_start(season + 1)) + _SEASON_SLACK)]
@@ -56,10 +56,9 @@ def standings(games: Games, season: int, history: History) -> Standings:
     unsaid = played & (conference == 0) & (left_blank == 0)
     if not unsaid.any():
         return Standings(wins, losses, conference, conference > 0)
-    _, _, last_named, last_blank = _tally(recent, season - 1, len(history.teams))
-    unknown = unsaid & (last_blank == 0) & (not conference.any())
+    last_named = _tally(recent, season - 1, len(history.teams))[2]
     conference = np.where(unsaid, last_named, conference)
-    return Standings(wins, losses, conference, (conference > 0) | unknown)
+    return Standings(wins, losses, conference, conference > 0 if conference.any() else played)
 
 
 def between_members(games: Games, history: History) -> Flags:

@@ -114,3 +114,13 @@ def test_the_table_holds_this_seasons_top_division(league):
 def test_without_conferences_the_table_holds_whoever_played_this_season(league):
     league.send(final("2024-06-30", "A", "C", 70, 60), final("2024-07-01", "A", "B", 70, 60))
     assert [row.team for row in league.ratings("elo")] == ["A", "B"]
+
+
+def test_a_season_of_bare_finals_keeps_last_seasons_top_division(league):
+    league.send(
+        final("2024-01-05", "A", "B", 70, 60, home_conference="x", away_conference="x"),
+        final(5, "A", "B", 70, 60),
+        final(6, "A", "Guest", 90, 40),
+    )
+    assert {row.team for row in league.ratings("elo")} == {"A", "B"}
+    assert league.replay("elo", 2025).games == 1
