@@ -136,7 +136,7 @@ async def subscribers(web, finals):
         )
         return response.json()["records"][0]["seq"], start, len(response.content)
 
-    posts, memory = [], []
+    posts, memory, cpu = [], [], metric(web, "process_cpu_seconds_total")
     for number, final in enumerate(finals, 1):
         pace = asyncio.sleep(1 / POSTS_A_SECOND)
         posts.append((await asyncio.gather(asyncio.to_thread(post, final), pace))[0])
@@ -145,6 +145,7 @@ async def subscribers(web, finals):
                 await asyncio.to_thread(metric, web, "process_resident_memory_bytes") / 1e6
             )
     await asyncio.sleep(1)
+    cpu = metric(web, "process_cpu_seconds_total") - cpu
     for transport, _ in links:
         transport.abort()
 
@@ -159,6 +160,7 @@ async def subscribers(web, finals):
         f" {1000 * statistics.median(delays):.0f} ms and p99 {p99_ms(delays):.0f} ms",
         whole == SUBSCRIBERS and p99_ms(delays) < 250,
     )
+    report("server CPU to rate one final and send it to all", f"{1000 * cpu / len(posts):.0f} ms")
     figures = f"{memory[0]:.0f} MB after a third of the finals, {memory[1]:.0f} MB after all"
     report("server memory", figures, memory[1] < 1.05 * memory[0])
 
