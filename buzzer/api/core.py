@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from buzzer.engine.models import DEFAULT_TRACKED, best_model, create_model
+from buzzer.engine.models import DEFAULT_TRACKED, best_model, create_model, model_names
 from buzzer.events.errors import InputError, StoreError
 from buzzer.events.log import Log, SqliteLog
 from buzzer.snapshots.health import SourceHealth, source_health
@@ -129,6 +129,14 @@ class LeagueCore:
     def _rebuild(self, store: Store) -> None:
         self._log(store)  # Refuses a store whose log is out of reach.
         with store.transaction():
+            for (name,) in store.rows(
+                "SELECT DISTINCT model FROM models WHERE parameters NOT NULL"
+            ):
+                if name not in model_names():  # Its events would become rejects.
+                    raise StoreError(
+                        f"the feed in {self.path} holds ratings by {name}, so a rebuild needs that"
+                        " model: name its file in BUZZER_MODELS. Nothing was changed."
+                    )
             store.clear_derived()
             self._catch_up(store)
 

@@ -43,6 +43,17 @@ def test_the_example_works_in_every_verb(install, past, cli):
     assert "BUZZER_MODELS" in cli.error("replay", "-m", "elo", env={"BUZZER_MODELS": ""})
 
 
+def test_a_rebuild_without_the_model_does_not_rewrite_the_feed(install, league, cli):
+    install()
+    league.send(final(5, "A", "B", 73, 60))
+    league.track("gradient")
+    league.untrack("gradient")
+    feed = league.feed()
+    assert "BUZZER_MODELS" in cli.error("rebuild", env={"BUZZER_MODELS": ""})
+    cli("rebuild")
+    assert league.feed() == feed
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
