@@ -45,7 +45,8 @@ def test_a_log_keeps_the_models_that_it_was_created_with(store, monkeypatch):
     with buzzer.open(store) as league:
         league.send(final(6, "A", "B", 75, 65))
         assert league.status().models == ["elo"]
-        assert json.loads(next(league.export_log()))["parameters"] == {"k": 64, "home_edge": 150}
+        parameters = json.loads(next(league.export_log()))["parameters"]
+        assert parameters == {"k": 64, "home_edge": 150, "points_per_margin": 28}
         assert league.default_model() == "elo"
         assert table(league, "elastic")["A"] > 1500
 
