@@ -16,7 +16,7 @@ x-settings: &settings
   BUZZER_TRACK: ${BUZZER_TRACK:-}
 
 x-worker-health: &worker-health
-  # A worker touches this file every second while it is in touch with Kafka.
+  # A worker touches this file every few seconds while it is in touch with Kafka.
   test: [CMD-SHELL, 'find "$$BUZZER_STORE" -name "*.worker" -mmin -1 | grep -q .']
   interval: 15s
   start_period: 2m

@@ -29,7 +29,7 @@ from buzzer.streams.kafka.settings import Settings
 SESSION_SECONDS = 6  # The least that a broker allows by default.
 FETCH_RECORDS = 20_000
 FETCHES_WAITING = 1
-REPORT_SECONDS = 1
+COMMIT_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +130,7 @@ class _Thread(driver.AIOKafkaConsumerThread):
     async def report(self, positions: Mapping[str, int]) -> None:
         offsets = {TopicPartition(topic, 0): position for topic, position in positions.items()}
         with contextlib.suppress(KafkaError, TimeoutError):
-            await asyncio.wait_for(self._ensure_consumer().commit(offsets), REPORT_SECONDS)
+            await asyncio.wait_for(self._ensure_consumer().commit(offsets), COMMIT_SECONDS)
 
     def verify_event_path(self, now: float, tp: TP) -> None:
         """faust's stall warnings go by acknowledgements, which are off."""

@@ -7,6 +7,7 @@ import msgspec
 
 from buzzer.events.log import Entry
 from buzzer.snapshots.pieces import DamagedStateError
+from buzzer.snapshots.store import Store
 from buzzer.streams.brackets import BracketConsumer
 from buzzer.streams.feed import lines_after
 from buzzer.streams.kafka.feeds import FeedTopic
@@ -14,6 +15,10 @@ from buzzer.streams.kafka.fetches import Fetch
 from buzzer.streams.kafka.log import KafkaLog
 from buzzer.streams.odds import OddsRecord, odds_after, odds_cursor
 from buzzer.streams.processor import Processor
+
+_REHEARSAL = (
+    b'{"type":"game_final","date":"2025-01-04","home":"A","away":"B","home_score":2,"away_score":1}'
+)
 
 
 class FeedReplaced(Exception):
@@ -83,6 +88,7 @@ class RatingJob(Job):
     def prepare(self) -> None:
         super().prepare()
         self._open_log()
+        self._rehearse()
 
     def resume(self) -> int:
         return self.store.progress().position
@@ -97,6 +103,11 @@ class RatingJob(Job):
 
     def outbox(self, after: int) -> Sequence[Entry]:
         return list(enumerate(lines_after(self.store, after), after + 1))
+
+    def _rehearse(self) -> None:
+        """Rate a game in memory, so that the first real one does not wait for kernels to load."""
+        with contextlib.closing(Store(None, self.log.league)) as scratch:
+            Processor(scratch).process(list(enumerate([*self._opening(), _REHEARSAL], 1)))
 
     def _open_log(self) -> None:
         """Track the default models if the whole log names none: another client may have made it."""

@@ -19,7 +19,7 @@ class Member(NamedTuple):
     name: str
     """The same after a restart, which then needs no rebalance; different for a copied store."""
     pulse: Path
-    """Touched every second while the worker is in touch with Kafka."""
+    """Touched every few seconds while the worker is in touch with Kafka."""
 
 
 @contextlib.contextmanager

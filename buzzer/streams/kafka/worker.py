@@ -24,7 +24,8 @@ from buzzer.streams.kafka.jobs import FeedReplaced, Job
 from buzzer.streams.kafka.membership import Member
 from buzzer.streams.kafka.publisher import Publisher
 
-CHECK_SECONDS = 1
+CHECK_SECONDS = 2
+REPORT_SECONDS = 1
 UNCHECKED_SECONDS = 5
 STOP_SECONDS = 3
 
@@ -151,7 +152,7 @@ class Worker:
             if not self._outage:
                 self._announce(app.assigned())
                 await self._flush(app)
-            await asyncio.sleep(CHECK_SECONDS if self._active is not None else 0.1)
+            await asyncio.sleep(REPORT_SECONDS if self._active is not None else 0.1)
 
     async def _watch(self) -> None:
         while True:
