@@ -10,10 +10,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from buzzer.engine.arrays import Ints
 from buzzer.engine.explanation import Reasons, Step
 from buzzer.engine.models.base import Fold, Forecasts, Model, State, Table
 from buzzer.engine.models.golden import working
-from buzzer.engine.models.golden.factors import Profiles
+from buzzer.engine.models.golden.factors import Profiles, Sides, ratings
 from buzzer.engine.models.golden.parameters import WOMEN, GoldenParameters
 from buzzer.engine.models.golden.seeds import tournament_games
 from buzzer.engine.models.golden.stages import FLOOR, Stages, clip, logit
@@ -45,10 +46,16 @@ class Golden(Model[GoldenParameters]):
 
     def fold(self, state: State, games: Games, history: History) -> Fold:
         tally, forecasts = Tally.of(state, len(history.teams)), np.empty((2, len(games)))
-        for day in _days(games):
-            tally = self._ready_for(tally, games[day], history)
-            forecasts[:, day] = self._stages(tally, games[day], history).forecasts()["market"]
-            tally = self._after(tally, games[day], history)
+        # Only the profiles need a day at a time; the stages take a season in one go.
+        for season in _seasons(games):
+            brought, played = [], games[season]
+            for day in _days(played):
+                tally = self._ready_for(tally, played[day], history)
+                profiles = self._profiles(tally, played[day], history)
+                brought.append(profiles.sides(played[day]))
+                tally = self._after(tally, played[day], history)
+            stages = Stages(profiles, played, Sides.joined(brought))
+            forecasts[:, season] = stages.forecasts()["market"]
         return Fold(tally._asdict(), Forecasts(*forecasts))
 
     def state_after(self, state: State, games: Games, history: History) -> State:
@@ -61,7 +68,8 @@ class Golden(Model[GoldenParameters]):
         """From the facts known on the newest game's day."""
         tally = Tally.of(state, len(history.teams))
         profiles = Profiles(tally, tally.newest_day, self.parameters, history)
-        (rating,) = profiles.ratings(np.arange(len(history.teams))[None], np.full(1, np.nan))
+        z = profiles.z(np.arange(len(history.teams))[None])
+        (rating,) = ratings(z, np.full(1, np.nan), self.parameters)
         rating[tally.last_season == 0] = np.nan
         strength = profiles.points_per_logit * logit(clip(rating / 100))
         return Table(rating, strength, None, *profiles.offence_and_defence(), profiles.tempo)
@@ -103,10 +111,12 @@ class Golden(Model[GoldenParameters]):
         tally = Tally.of(state, len(history.teams))
         for day in np.unique(games["day"]):
             at = np.flatnonzero(games["day"] == day)
-            yield at, self._stages(self._ready_for(tally, games[at], history), games[at], history)
+            ready = self._ready_for(tally, games[at], history)
+            profiles = self._profiles(ready, games[at], history)
+            yield at, Stages(profiles, games[at], profiles.sides(games[at]))
 
-    def _stages(self, tally: Tally, games: Games, history: History) -> Stages:
-        return Stages(Profiles(tally, int(games["day"][0]), self.parameters, history), games)
+    def _profiles(self, tally: Tally, games: Games, history: History) -> Profiles:
+        return Profiles(tally, int(games["day"][0]), self.parameters, history)
 
     def _ready_for(self, tally: Tally, games: Games, history: History) -> Tally:
         season = int(games["season"].max())
@@ -120,6 +130,16 @@ class Golden(Model[GoldenParameters]):
         return tally.add(games, national, self.parameters.half_life)
 
 
+def _runs(rising: Ints) -> list[slice]:
+    starts = np.unique(rising, return_index=True)[1].tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(rising)])]
+
+
 def _days(games: Games) -> list[slice]:
-    starts = np.unique(games["day"], return_index=True)[1].tolist()
-    return [slice(start, stop) for start, stop in pairwise([*starts, len(games)])]
+    return _runs(games["day"])
+
+
+def _seasons(games: Games) -> list[slice]:
+    """A season opens with the day of its first game."""
+    end_of_day = np.searchsorted(games["day"], games["day"], "right") - 1
+    return _runs(np.maximum.accumulate(games["season"])[end_of_day])

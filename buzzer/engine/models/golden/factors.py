@@ -1,5 +1,6 @@
 """The ten factors, their z-scores, and the rating that they add up to."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,46 +13,97 @@ from buzzer.engine.models.golden.efficiency import adjusted, sum_of_opponents
 from buzzer.engine.models.golden.parameters import FACTORS, INTANGIBLES, GoldenParameters
 from buzzer.engine.models.golden.seeds import seeds_on
 from buzzer.engine.models.golden.tally import ALLOWED, OWN, TRIP_SHARE, Tally
+from buzzer.events.compiled import kernel
 from buzzer.events.history import History
-from buzzer.events.layout import DREB, FG3A, FG3M, FGA, FGM, FTA, OREB, TOV
+from buzzer.events.layout import DREB, FG3A, FG3M, FGA, FGM, FTA, OREB, TOV, Games
 
 GUEST_MARGIN = -35.0
 """Per 100 possessions: where a team from below the top division starts."""
 CONSISTENCY_GAMES = 3
 CLOSE_SEED_RANGE = 8
 
-
-class FourFactors(NamedTuple):
-    """Each by team, then OWN and ALLOWED. NaN without a box score."""
-
-    efg: Floats
-    tov: Floats
-    orb: Floats
-    ftr: Floats
-    threes: Floats
-    """The share of shots taken from three."""
+EFG, TURNOVERS, REBOUNDS, FREE_THROWS, THREES = range(5)
+"""The four factors, and the share of shots taken from three."""
 
 
-def four_factors(boxes: Floats) -> FourFactors:
-    fga, fta, oreb, tov = (boxes[..., stat] for stat in (FGA, FTA, OREB, TOV))
-    with np.errstate(invalid="ignore"):
-        return FourFactors(
-            efg=(boxes[..., FGM] + 0.5 * boxes[..., FG3M]) / fga,
-            tov=tov / (fga + TRIP_SHARE * fta + tov),
-            orb=oreb / (oreb + boxes[:, ::-1, DREB]),
-            ftr=fta / fga,
-            threes=boxes[..., FG3A] / fga,
+class Sides(NamedTuple):
+    """What the teams of some games bring to them. The last two axes are side and game."""
+
+    z: Floats
+    """By factor."""
+    rates: Floats
+    """Their own, from EFG to THREES."""
+    tempo: Floats
+    seeds: Floats
+    campus: Ints
+    points_per_logit: Floats
+    """By game alone."""
+
+    @classmethod
+    def joined(cls, days: Iterable["Sides"]) -> "Sides":
+        return cls._make(np.concatenate(field, axis=-1) for field in zip(*days, strict=True))
+
+
+@kernel
+def _rates(boxes: Floats) -> Floats:
+    """By EFG ... THREES, then OWN and ALLOWED, then team. NaN without a box score."""
+    rates = np.full((5, 2, len(boxes)), np.nan)
+    for team in range(len(boxes)):
+        for end in range(2 if boxes[team, OWN, FGA] else 0):
+            box = boxes[team, end]
+            fga, fta, oreb, tov = box[FGA], box[FTA], box[OREB], box[TOV]
+            rates[EFG, end, team] = (box[FGM] + 0.5 * box[FG3M]) / fga
+            rates[TURNOVERS, end, team] = tov / (fga + TRIP_SHARE * fta + tov)
+            rates[REBOUNDS, end, team] = oreb / (oreb + boxes[team, 1 - end, DREB])
+            rates[FREE_THROWS, end, team] = fta / fga
+            rates[THREES, end, team] = box[FG3A] / fga
+    return rates
+
+
+@kernel
+def _values(
+    efficiency: Floats, rates: Floats, opponents: Floats, results: Floats, coaching: Floats
+) -> Floats:
+    values = np.empty((len(FACTORS), len(efficiency)))
+    for team in range(len(efficiency)):
+        own, allowed, sums = rates[:, OWN, team], rates[:, ALLOWED, team], results[team]
+        games = sums[kept.GAMES]
+        spread = np.sqrt(games * sums[kept.SQUARED_MARGINS] - sums[kept.MARGINS] ** 2)
+        in_order_of_factors = (
+            efficiency[team],
+            own[EFG],
+            -allowed[EFG],
+            allowed[TURNOVERS] - own[TURNOVERS],
+            own[REBOUNDS] - allowed[REBOUNDS],
+            own[FREE_THROWS] - allowed[FREE_THROWS],
+            opponents[team] / games,
+            sums[kept.FORM_SUM] / sums[kept.FORM_WEIGHT],
+            coaching[team],
+            -spread / games if games >= CONSISTENCY_GAMES else np.nan,
         )
+        for factor, value in enumerate(in_order_of_factors):
+            values[factor, team] = value
+    return values
 
 
-def z_scores(values: Floats, population: Ints) -> Floats:
-    """Each row against the population's known values. Where none can be had, z is 0."""
-    sample = values[:, population]
-    count = np.count_nonzero(~np.isnan(sample), axis=1, keepdims=True)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        mean = np.nansum(sample, axis=1, keepdims=True) / count
-        spread = np.sqrt(np.nansum((sample - mean) ** 2, axis=1, keepdims=True) / count)
-        return np.where((spread > 1e-9) & ~np.isnan(values), (values - mean) / spread, 0.0)
+@kernel
+def z_scores(values: Floats, population: Ints, teams: Ints) -> Floats:
+    """Of `teams`, in each row against the population's known values. Without any, z is 0."""
+    z = np.zeros((len(values), len(teams)))
+    for factor in range(len(values)):
+        row, count, total, squares = values[factor], 0, 0.0, 0.0
+        for team in population:
+            if not np.isnan(row[team]):
+                count, total = count + 1, total + row[team]
+        mean = total / count
+        for team in population:
+            if not np.isnan(row[team]):
+                squares += (row[team] - mean) ** 2
+        spread = np.sqrt(squares / count)
+        for at, team in enumerate(teams):
+            if spread > 1e-9 and not np.isnan(row[team]):
+                z[factor, at] = (row[team] - mean) / spread
+    return z
 
 
 def _spread(values: Floats) -> float:
@@ -67,10 +119,11 @@ def weights(parameters: GoldenParameters, seed_gap: Floats) -> Floats:
     return np.asarray(raw / sum(raw))
 
 
-def rating(weighed: Floats, z_range: float) -> Floats:
-    """From 0 to 100, given weight * z by factor."""
+def ratings(z: Floats, seed_gap: Floats, parameters: GoldenParameters) -> Floats:
+    """From 0 to 100 by side and game, given z by factor, side and game."""
+    weighed = weights(parameters, seed_gap)[:, None] * z
     # numpy's own sum would round differently for one game than for many.
-    return np.asarray(50 + 50 * np.clip(sum(weighed) / z_range, -1, 1))
+    return np.asarray(50 + 50 * np.clip(sum(weighed) / parameters.z_range, -1, 1))
 
 
 class Profiles:
@@ -79,7 +132,9 @@ class Profiles:
     def __init__(self, tally: Tally, day: int, parameters: GoldenParameters, history: History):
         self.tally, self.day, self.parameters, self.history = tally, day, parameters, history
         self._games = tally.results[:, kept.GAMES]
-        self._alphabetical = np.argsort(history.teams.grouping.ranks)
+        if Profiles not in history.cache:
+            history.cache[Profiles] = np.argsort(history.teams.grouping.ranks)
+        self._alphabetical: Ints = history.cache[Profiles]
         self._playing = self._in_order(self._games > 0)
 
     @cached_property
@@ -123,41 +178,33 @@ class Profiles:
         return self._level + self.parameters.carry_over * (self.efficiency - self._level)
 
     @cached_property
-    def four(self) -> FourFactors:
-        return four_factors(self.tally.boxes)
+    def rates(self) -> Floats:
+        return _rates(self.tally.boxes)
 
     @cached_property
     def values(self) -> Floats:
         """By factor, then team. Higher is better, and NaN is missing."""
-        tally, four, sums = self.tally, self.four, self.tally.results.T
-        with np.errstate(invalid="ignore"):
-            spread = np.sqrt(self._games * sums[kept.SQUARED_MARGINS] - sums[kept.MARGINS] ** 2)
-            columns = {
-                "efficiency": self.efficiency,
-                "shooting": four.efg[:, OWN],
-                "shooting_allowed": -four.efg[:, ALLOWED],
-                "turnovers": four.tov[:, ALLOWED] - four.tov[:, OWN],
-                "rebounding": four.orb[:, OWN] - four.orb[:, ALLOWED],
-                "free_throws": four.ftr[:, OWN] - four.ftr[:, ALLOWED],
-                "schedule": sum_of_opponents(tally.sides, self.efficiency) / self._games,
-                "form": sums[kept.FORM_SUM] / sums[kept.FORM_WEIGHT],
-                "coaching": coaching_scores(
-                    self.history, tally.tournaments, tally.season, self.day
-                ),
-                "consistency": np.where(
-                    self._games >= CONSISTENCY_GAMES, -spread / self._games, np.nan
-                ),
-            }
-        return np.array([columns[factor] for factor in FACTORS])
+        tally = self.tally
+        opponents = sum_of_opponents(tally.sides, self.efficiency)
+        coaching = coaching_scores(self.history, tally.tournaments, tally.season, self.day)
+        return _values(self.efficiency, self.rates, opponents, tally.results, coaching)
 
-    @cached_property
-    def z(self) -> Floats:
-        return z_scores(self.values, self.population)
+    def z(self, teams: Ints) -> Floats:
+        """By factor, then in the shape of `teams`."""
+        return z_scores(self.values, self.population, teams.ravel()).reshape(
+            len(FACTORS), *teams.shape
+        )
 
-    def ratings(self, teams: Ints, seed_gap: Floats) -> Floats:
-        """Of teams by side and game."""
-        weighed = weights(self.parameters, seed_gap)[:, None] * self.z[:, teams]
-        return rating(weighed, self.parameters.z_range)
+    def sides(self, games: Games) -> Sides:
+        teams = np.array([games["home"], games["away"]], np.intp)
+        return Sides(
+            self.z(teams),
+            self.rates[:, OWN].take(teams, axis=1),
+            self.tempo[teams],
+            self.seeds[teams],
+            self.tally.campus[teams, 0],
+            np.full(len(games), self.points_per_logit),
+        )
 
     @cached_property
     def points_per_logit(self) -> float:

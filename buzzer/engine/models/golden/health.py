@@ -66,13 +66,14 @@ def _usual_leaders(led: Floats, start: Ints, stop: Ints) -> Floats:
             if len(games) >= GAMES_NEEDED:
                 dominance = most / len(games)
                 absence = 1 - (games[-RECENT:] == leader).sum() / (RECENT * dominance)
-                found[:, team, category] = leader, dominance, max(absence, 0.0)
+                for row, value in enumerate((float(leader), dominance, max(absence, 0.0))):
+                    found[row, team, category] = value
     return found
 
 
-def health(history: History, teams: Ints, season: int, day: int) -> Health:
+def health(history: History, teams: Ints, season: int, days: Ints) -> Health:
     reports, players = _leaders(history)
-    start, stop = reports.between(teams, day_of(season_start(season)) + 1, day)
+    start, stop = reports.between(teams, day_of(season_start(season)) + 1, days)
     leader, dominance, absence = _usual_leaders(reports.values, start, stop)
     harm = absence * np.minimum(1, 1.5 * dominance) * list(CATEGORIES.values())
     score = np.where(stop - start >= GAMES_NEEDED, 1 - sum(harm.T), np.nan)

@@ -49,7 +49,7 @@ def tournament_games(games: Games, season: int, history: History) -> Ints:
     """Those of one day's games that say they are the tournament's, or are between its teams."""
     seeds = seeds_on(history, season, int(games["day"][0]))
     seeded = ~np.isnan(seeds[games["home"]] + seeds[games["away"]])
-    games = games[seeded | (games["stage"] == NCAA_TOURNAMENT)]
+    games = games.take(np.flatnonzero(seeded | (games["stage"] == NCAA_TOURNAMENT)))
     rows = np.full((len(games), 6), season, np.int32)
     if len(games):
         sides = np.array([games["home"], games["away"]])

@@ -10,11 +10,17 @@ import numpy as np
 from buzzer.engine.arrays import Floats
 from buzzer.engine.models.base import Forecasts
 from buzzer.engine.models.golden.distance import coordinates, miles, nearness
-from buzzer.engine.models.golden.factors import Profiles
+from buzzer.engine.models.golden.factors import (
+    REBOUNDS,
+    THREES,
+    TURNOVERS,
+    Profiles,
+    Sides,
+    ratings,
+)
 from buzzer.engine.models.golden.health import Health, health
 from buzzer.engine.models.golden.market import Quotes, lines_and_cities, quotes
 from buzzer.engine.models.golden.seeds import SeedRates
-from buzzer.engine.models.golden.tally import OWN
 from buzzer.events.context import LeadersReported
 from buzzer.events.layout import Games
 
@@ -58,15 +64,18 @@ def style_terms(tempo: Floats, orb: Floats, tov: Floats, threes: Floats) -> dict
 
 
 class Stages:
-    """The inputs of each stage for one day's games. Those by side have the home row first."""
+    """The inputs of each stage for games of one season. Those by side have the home row first.
 
-    def __init__(self, profiles: Profiles, games: Games) -> None:
-        self.profiles, self.games = profiles, games
+    `brought` is as of each game's own day, and `profiles` are the last of those days'.
+    """
+
+    def __init__(self, profiles: Profiles, games: Games, brought: Sides) -> None:
+        self.profiles, self.games, self.brought = profiles, games, brought
         self.parameters, self.history = profiles.parameters, profiles.history
         self.sides = np.array([games["home"], games["away"]])
-        self.seeds = profiles.seeds[self.sides]
+        self.seeds = brought.seeds
         self.seed_gap = np.abs(self.seeds[0] - self.seeds[1])
-        self.ratings = profiles.ratings(self.sides, self.seed_gap)
+        self.ratings = ratings(brought.z, self.seed_gap, self.parameters)
         self.strengths = clip(self.ratings / 100)
         self.lines, self.venues = lines_and_cities(games, self.history)
 
@@ -81,7 +90,7 @@ class Stages:
         final = blended(after["seeds"], price, p.market_weight)
 
         # Log5 on ratings is timid and the market is not, so with its share a logit is fewer points.
-        points, share = self.profiles.points_per_logit, p.market_weight * ~np.isnan(price)
+        points, share = self.brought.points_per_logit, p.market_weight * ~np.isnan(price)
         mixed = points / (1 + share * (points / MARKET_POINTS_PER_LOGIT - 1))
         forecasts = {
             name: Forecasts(so_far, points * logit(so_far)) for name, so_far in after.items()
@@ -90,19 +99,17 @@ class Stages:
 
     @cached_property
     def style_terms(self) -> dict[str, Floats]:
-        four = self.profiles.four
-        rates = (rate[self.sides, OWN] for rate in (four.orb, four.tov, four.threes))
-        return style_terms(self.profiles.tempo[self.sides], *rates)
+        return style_terms(self.brought.tempo, *self.brought.rates[[REBOUNDS, TURNOVERS, THREES]])
 
     @cached_property
     def style(self) -> Floats:
-        cap, unboxed = self.parameters.style_cap, np.isnan(self.profiles.tempo[self.sides])
+        cap, unboxed = self.parameters.style_cap, np.isnan(self.brought.tempo)
         total = np.clip(sum(self.style_terms.values()), -cap, cap)
         return np.where(unboxed.any(axis=0), np.nan, total)
 
     def places(self, game: int) -> list[str]:
         """One game's venue and both campuses, with "" for one that is not known."""
-        words = self.profiles.tally.campus[self.sides[:, game], 0].tolist()
+        words = self.brought.campus[:, game].tolist()
         return [self.venues[game], *(self.history.words.texts[word] for word in words)]
 
     @cached_property
@@ -124,8 +131,8 @@ class Stages:
     @cached_property
     def health(self) -> Health:
         """The home sides, then the away sides."""
-        season, day = self.profiles.tally.season, self.profiles.day
-        return health(self.history, self.sides.ravel(), season, day)
+        season, days = self.profiles.tally.season, np.tile(self.games["day"], 2)
+        return health(self.history, self.sides.ravel(), season, days)
 
     @cached_property
     def health_gap(self) -> Floats:

@@ -8,11 +8,10 @@ import numpy as np
 from buzzer.engine.explanation import Factor, known
 from buzzer.engine.models.golden import health, market
 from buzzer.engine.models.golden.distance import coordinates
-from buzzer.engine.models.golden.factors import weights
+from buzzer.engine.models.golden.factors import REBOUNDS, THREES, TURNOVERS, weights
 from buzzer.engine.models.golden.parameters import FACTORS
 from buzzer.engine.models.golden.seeds import PUBLISHED_THROUGH
 from buzzer.engine.models.golden.stages import Stages
-from buzzer.engine.models.golden.tally import OWN
 
 Note = tuple[str, bool]
 """What a stage read or lacked, and whether it is active."""
@@ -30,15 +29,15 @@ _TITLES = {
 
 def factors(game: Stages) -> list[Factor]:
     """The ten factors, the rating that they give, and what the style stage reads."""
-    profiles, sides = game.profiles, game.sides[:, 0]
+    brought, sides = game.brought, game.sides[:, 0]
     shares = weights(game.parameters, game.seed_gap)[:, 0].tolist()
-    columns = FACTORS, profiles.values[:, sides], shares, profiles.z[:, sides].tolist()
+    columns = FACTORS, game.profiles.values[:, sides], shares, brought.z[..., 0].tolist()
     others = {
         "rating": game.ratings[:, 0],
-        "tempo": profiles.tempo[sides],
-        "own ORB": profiles.four.orb[sides, OWN],
-        "own TOV": profiles.four.tov[sides, OWN],
-        "share of shots from three": profiles.four.threes[sides, OWN],
+        "tempo": brought.tempo[:, 0],
+        "own ORB": brought.rates[REBOUNDS, :, 0],
+        "own TOV": brought.rates[TURNOVERS, :, 0],
+        "share of shots from three": brought.rates[THREES, :, 0],
     }
     return [
         Factor(_TITLES.get(name, name), known(home), known(away), weight, *z)
