@@ -1,6 +1,7 @@
 """The latest fact under each key. Facts stay JSON until something asks for their type."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 from buzzer.events.base import Fact
@@ -9,6 +10,7 @@ from buzzer.events.catalog import EVENT_TYPES, dump
 AnyFact = TypeVar("AnyFact", bound=Fact)
 
 
+@cache
 def _type_name(kind: type[Fact]) -> str:
     return str(kind.model_fields["type"].default)
 
@@ -17,20 +19,26 @@ class Facts:
     def __init__(self) -> None:
         self._json: dict[str, dict[str, bytes]] = {}
         self._parsed: dict[str, dict[str, Any]] = {}
-        self._sorted: dict[str, list[Any]] = {}
+        self._sorted: dict[str, dict[str, list[Any]]] = {}
         self._unsaved: set[tuple[str, str]] = set()
 
-    def of(self, kind: type[AnyFact]) -> list[AnyFact]:
-        """Facts of one type in the order they became known: the same list until one changes."""
+    def of(self, kind: type[AnyFact], prefix: str = "") -> list[AnyFact]:
+        """Facts of one type in the order they became known: the same list until one changes.
+
+        With a `prefix`, only those whose keys start with it are parsed and given.
+        """
         name = _type_name(kind)
-        if name not in self._sorted:
+        lists = self._sorted.setdefault(name, {})
+        if prefix not in lists:
             parsed = self._parsed.setdefault(name, {})
             stored = self._json.get(name, {})
-            for key in stored.keys() - parsed.keys():
+            keys = {key for key in stored if key.startswith(prefix)} if prefix else stored.keys()
+            for key in keys - parsed.keys():
                 fact = kind.model_validate_json(stored[key])
                 parsed[key] = (fact.known_on(), key, fact)
-            self._sorted[name] = [entry[2] for entry in sorted(parsed.values())]
-        return self._sorted[name]
+            entries = map(parsed.__getitem__, keys) if prefix else parsed.values()
+            lists[prefix] = [entry[2] for entry in sorted(entries)]
+        return lists[prefix]
 
     def count(self, kind: type[Fact]) -> int:
         return len(self._json.get(_type_name(kind), ()))
@@ -61,7 +69,7 @@ class Facts:
         twin = Facts()
         twin._json = {name: dict(stored) for name, stored in self._json.items()}
         twin._parsed = {name: dict(parsed) for name, parsed in self._parsed.items()}
-        twin._sorted = dict(self._sorted)
+        twin._sorted = {name: dict(lists) for name, lists in self._sorted.items()}
         return twin
 
     def _keep(self, name: str, key: str, text: bytes) -> None:

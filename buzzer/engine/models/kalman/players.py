@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 
 from buzzer.engine.arrays import Ints
 from buzzer.engine.models.kalman.state import SEASONS_BACK, Records
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.context import RosterListed
 from buzzer.events.days import day_of
 from buzzer.events.history import History
@@ -32,35 +34,38 @@ LISTING = np.dtype(
 )
 
 
-def _read(history: History) -> Records:
+@lru_cache(maxsize=1 << 16)
+def _name_number(name: str) -> int:
+    """The same for a name's spellings, whichever rosters have been read."""
+    key = _NOT_THE_NAME.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return int.from_bytes(blake2b(key.encode(), digest_size=8).digest(), "little", signed=True)
+
+
+def _read(history: History, season: int) -> Records:
     rows: list[tuple[Any, ...]] = []
-    spellings: dict[str, int] = {}
-    names: dict[str, int] = {}
-    rosters = history.facts.of(RosterListed)
+    rosters = history.facts.of(RosterListed, f"{season}/")
     for number, roster in enumerate(rosters):
         team = history.teams.find(roster.team, roster.team_id)
         rank = number + len(rosters) * any(player.year for player in roster.players)
-        shared = day_of(roster.known_on()), rank, roster.season, team
+        shared = day_of(roster.known_on()), rank, season, team
         most = max([1, *(max(player.games or 0, player.starts or 0) for player in roster.players)])
         for player in roster.players:
-            if player.name not in spellings:
-                key = _NOT_THE_NAME.sub("", unicodedata.normalize("NFKD", player.name).casefold())
-                spellings[player.name] = names.setdefault(key, len(names))
             year = _YEARS.get((player.year or "")[:2].lower(), -1)
             totals = (player.games or 0) / most, (player.starts or 0) / most
             height = player.height_inches or np.nan
-            rows.append((*shared, spellings[player.name], year, height, *totals))
-    table = np.array(rows, LISTING)
-    return table[np.lexsort((table["season"], table["name"]))]
+            rows.append((*shared, _name_number(player.name), year, height, *totals))
+    return np.array(rows, LISTING)
 
 
 def listings(history: History, season: int, day: int) -> Records:
     """What was known on a day about a season and those just before it, by name and season."""
-    if LISTING not in history.cache:
-        history.cache[LISTING] = _read(history)
-    table: Records = history.cache[LISTING]
-    age = season - table["season"]
-    known = table.compress((table["known"] <= day) & (age >= 0) & (age <= SEASONS_BACK))
+    seasons = range(season - SEASONS_BACK, season + 1)
+    for each in seasons:
+        if (LISTING, each) not in history.cache:
+            history.cache[LISTING, each] = _read(history, each)
+    table = np.concatenate([history.cache[LISTING, each] for each in seasons])
+    table = table.take(np.argsort(table["name"], kind="stable"))
+    known = table.compress(table["known"] <= day)
     best = np.zeros((SEASONS_BACK + 1, len(history.teams)), np.int64)
     roster = season - known["season"], known["team"]
     np.maximum.at(best, roster, known["rank"])
@@ -70,7 +75,7 @@ def listings(history: History, season: int, day: int) -> Records:
     return known
 
 
-@kernel
+@subroutine
 def _may_have_moved(now: Any, then: Any) -> bool:
     """Whether two listings of a name at different teams look like one person."""
     if abs(now.height - then.height) > 2 or 0 <= now.year < then.year:
