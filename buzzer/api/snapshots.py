@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,16 +13,18 @@ import msgspec
 
 from buzzer.api.dates import DateLike, as_date
 from buzzer.api.published import PublishedVerbs
-from buzzer.engine.models import DEFAULT_MODEL, create_model
-from buzzer.events.days import date_of, day_of, season_of
+from buzzer.engine.models import DEFAULT_MODEL
+from buzzer.events.days import AFTER_ALL, date_of, day_of, season_of
 from buzzer.events.errors import InputError, LimitError, NotFoundError, StoreError
 from buzzer.snapshots.ranking import Rating, ranked
 
 if TYPE_CHECKING:
     from buzzer.engine.models.base import Model
+    from buzzer.events.history import History
     from buzzer.snapshots.named import Exported, Header, Taken
     from buzzer.snapshots.replay import Archive
     from buzzer.snapshots.store import Store
+    from buzzer.snapshots.timeline import Timeline
 
 MAX_SNAPSHOT_BYTES = 64_000_000
 
@@ -66,14 +68,20 @@ class SnapshotVerbs(PublishedVerbs):
         from buzzer.snapshots.named import take
 
         self._check_name(name)
-        seq, history, tracked = self._moment(published)
-        names = [each.lower() for each in models] or list(tracked) or [DEFAULT_MODEL]
-        if published is not None:
-            names = [self._one_of(each, list(tracked), f"feed record {seq}") for each in names]
-        chosen = [tracked.get(each) or create_model(each, self.name) for each in names]
-        day = history.newest_day if as_of is None else day_of(as_date(as_of))
-        day = min(day, history.newest_day)
-        return self._keep(name, take(self.name, history, chosen, day, seq, published is not None))
+        names = [each.lower() for each in models]
+        day = AFTER_ALL if as_of is None else day_of(as_date(as_of))
+        if published is None:
+            with self._state() as state:
+                self._require_games(state)
+                names = names or list(state.timelines) or [DEFAULT_MODEL]
+                live = [self._timeline(state, each) for each in names]
+                taken = take(self.name, state.history, live, day, state.progress.seq, False)
+        else:
+            seq, history, tracked = self._moment(published)
+            names = names or list(tracked) or [DEFAULT_MODEL]
+            chosen = [tracked[self._one_of(n, list(tracked), f"feed record {seq}")] for n in names]
+            taken = take(self.name, history, _timelines(chosen, history), day, seq, True)
+        return self._keep(name, taken)
 
     def snapshot_ratings(
         self, name: str, model: str | None = None, *, now: bool = False, all: bool = False
@@ -101,7 +109,8 @@ class SnapshotVerbs(PublishedVerbs):
         if saved is None:
             assert found.date
             seq, history, tracked = self._moment(None)
-            taken = take(self.name, history, tracked.values(), day_of(found.date), seq, False)
+            timelines = _timelines(tracked.values(), history)
+            taken = take(self.name, history, timelines, day_of(found.date), seq, False)
             name, saved = name.replace("season-", "before-"), (taken.header, taken.tables)
         Path(path).write_bytes(
             msgspec.json.encode(Exported("buzzer-snapshot-1", name, *saved).sealed())
@@ -127,7 +136,8 @@ class SnapshotVerbs(PublishedVerbs):
             then, day = self._moment(seq), day_of(header.date)
             if len(then.history.games) and then.history.games["day"][0] <= day:
                 published = header.published and seq is not None
-                taken = take(self.name, then.history, models, day, then.seq, published)
+                timelines = _timelines(models, then.history)
+                taken = take(self.name, then.history, timelines, day, then.seq, published)
                 if taken.agrees_with(file.tables, TOLERANCE):
                     return self._keep(name, taken)
         raise InputError(f"{path} was made from other games than this league's: it is not restored")
@@ -192,6 +202,12 @@ class SnapshotVerbs(PublishedVerbs):
             self._check_name(name)
             Drawer(self._open()).put(name, taken)
         return _described(name, taken.header)
+
+
+def _timelines(models: Iterable[Model[Any]], history: History) -> list[Timeline]:
+    from buzzer.snapshots.timeline import Timeline
+
+    return [Timeline(model, history) for model in models]
 
 
 def _season_starts(store: Store) -> dict[str, Snapshot]:

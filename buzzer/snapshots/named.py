@@ -73,15 +73,21 @@ class Exported(msgspec.Struct, frozen=True):
 
 
 def take(
-    league: str, history: History, models: Iterable[Model[Any]], day: int, seq: int, published: bool
+    league: str,
+    history: History,
+    timelines: Iterable[Timeline],
+    day: int,
+    seq: int,
+    published: bool,
 ) -> Taken:
+    day = min(day, history.newest_day)
     games = first_on(history.games, day + 1)
     if not games:
         raise InputError(f"there were no games by {date_of(day)}")
     sizes = games, len(history.teams), len(history.words.texts)
     taken = Taken(Header(league, date_of(day), seq, published, *sizes, {}), {}, {})
-    for model in models:
-        timeline = Timeline(model, history)
+    for timeline in timelines:
+        model = timeline.model
         taken.header.models[model.name] = Recipe(model.version, model.parameters.model_dump())
         taken.tables[model.name] = rows_on(timeline, day)
         packed = pack(timeline.state_before(day + 1))
