@@ -15,6 +15,8 @@ NATIONAL = "ncaa"
 def name_key(name: str) -> str:
     """The name without case, spacing or Unicode form. Empty if the name cannot be a team's."""
     letters = "".join(unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN).split())
+    if letters.isprintable():
+        return letters
     if any(unicodedata.category(letter) == "Cc" for letter in letters):
         return ""
     return "".join(letter for letter in letters if unicodedata.category(letter) != "Cf")
