@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from buzzer.engine.arrays import Floats, Ints
 from buzzer.engine.models.base import Forecasts
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 
 Margins = NDArray[np.int16]
 
@@ -34,7 +34,7 @@ class Scores(NamedTuple):
     """The gap between forecast and observed home wins in each decile, weighted by its games."""
 
 
-@kernel
+@subroutine
 def _terms(probability: float, margin: float, actual: int) -> tuple[float, float, float, float]:
     """One game: the chance given to the winner, result less forecast, a hit, the margin's error."""
     chance = probability if actual > 0 else 1 - probability
@@ -42,7 +42,7 @@ def _terms(probability: float, margin: float, actual: int) -> tuple[float, float
     return max(chance, LEAST_CHANCE), (actual > 0) - probability, hit, abs(actual - margin)
 
 
-@kernel
+@subroutine
 def _decile(probability: float) -> np.uint8:
     return min(np.uint8(probability * DECILES), np.uint8(DECILES - 1))
 
@@ -72,10 +72,10 @@ def _scores(probability: Floats, margin: Floats, actual: Margins) -> Scores:
             for i in range(min(_BLOCK, len(actual))):
                 logs -= math.log(chances[i])
                 chances[i] = 1.0
-    count, gap = games.sum(), 0.0
+    count, gap = sum(games), 0.0
     for decile in range(DECILES):
-        gap += abs(gaps[:, decile].sum())
-    brier, accuracy, mae = squares.sum() / count, hits.sum() / count, errors.sum() / count
+        gap += abs(sum(gaps[:, decile]))
+    brier, accuracy, mae = sum(squares) / count, sum(hits) / count, sum(errors) / count
     return Scores(int(count), logs / count, brier, accuracy, mae, gap / count)
 
 

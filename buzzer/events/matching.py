@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.layout import FINAL, NO_TIPOFF, UNKNOWN, VOID, Games
 
 BUCKETS = 1 << 20
@@ -35,24 +35,24 @@ class Book(NamedTuple):
     """By label."""
 
 
-@kernel
+@subroutine
 def _pair(team_of: NDArray[np.int32], row: Row) -> int:
     home, away = np.int64(team_of[row.home]), np.int64(team_of[row.away])
     return int(min(home, away) << 32 | max(home, away))
 
 
-@kernel
+@subroutine
 def _bucket(pair: int, day: int) -> int:
     return (((pair >> 32) * 1_000_003 + (pair & 0xFFFFFFFF)) * 7_919 + day * 104_729) % BUCKETS
 
 
-@kernel
+@subroutine
 def _chain(book: Book, table: int, bucket: int, slot: int) -> None:
     book.links[slot, table] = book.heads[bucket, table]
     book.heads[bucket, table] = slot + 1
 
 
-@kernel
+@subroutine
 def _unchain(book: Book, bucket: int, slot: int) -> None:
     following, at = book.links[slot, BY_MEETING], book.heads[bucket, BY_MEETING] - 1
     if at == slot:
@@ -73,7 +73,7 @@ def index(book: Book, start: int, stop: int) -> None:
             _chain(book, BY_REF, row.ref % BUCKETS, slot)
 
 
-@kernel
+@subroutine
 def _gather(book: Book, pair: int, day: int, found: list[int]) -> int:
     """Add the slots of one pair and day to `found`, and say how many there were."""
     before = len(found)
@@ -85,13 +85,13 @@ def _gather(book: Book, pair: int, day: int, found: list[int]) -> int:
     return len(found) - before
 
 
-@kernel
+@subroutine
 def _pinned(row: Row) -> bool:
     """A correction or void without a game id speaks of whichever game is on its very day."""
     return bool(row.kind != FINAL and row.ref == 0)
 
 
-@kernel
+@subroutine
 def _swap_sides(row: Row) -> None:
     row.home, row.away = row.away, row.home
     row.home_score, row.away_score = row.away_score, row.home_score
@@ -102,7 +102,7 @@ def _swap_sides(row: Row) -> None:
         row.market_margin = 0.0 - row.market_margin
 
 
-@kernel
+@subroutine
 def _inherit(row: Row, older: Row, swapped: bool) -> None:
     """Fill what a report leaves out from another report of the same game."""
     for side in range(2):
@@ -135,7 +135,7 @@ def slot_by_ref(book: Book, ref: int) -> int:
     return slot
 
 
-@kernel
+@subroutine
 def _slot_of(book: Book, row: Row, same_day: list[int]) -> int:
     """The slot of the report that this one replaces, or -1."""
     if row.ref:
@@ -149,7 +149,7 @@ def _slot_of(book: Book, row: Row, same_day: list[int]) -> int:
     return -1
 
 
-@kernel
+@subroutine
 def _same_report(one: Games, other: Games) -> bool:
     """Whether two single rows agree in everything but their order of arrival."""
     order, one[0].order = one[0].order, other[0].order
@@ -234,14 +234,14 @@ def file_reports(
     return len(rows), count, earliest
 
 
-@kernel
+@subroutine
 def _same_score(team_of: NDArray[np.int32], one: Row, other: Row) -> bool:
     if team_of[one.home] == team_of[other.home]:
         return bool(one.home_score == other.home_score and one.away_score == other.away_score)
     return bool(one.home_score == other.away_score and one.away_score == other.home_score)
 
 
-@kernel
+@subroutine
 def _two_games(one: Row, other: Row, pins_count: bool) -> bool:
     """Whether a source has itself told these reports apart, by their days or their ids.
 
@@ -254,7 +254,7 @@ def _two_games(one: Row, other: Row, pins_count: bool) -> bool:
     return bool(one.day != other.day or (one.ref != 0 and other.ref != 0))
 
 
-@kernel
+@subroutine
 def _match(book: Book, near: list[int]) -> NDArray[np.int64]:
     """Give the same number to the reports of one pair that are one game.
 
@@ -286,7 +286,7 @@ def _match(book: Book, near: list[int]) -> NDArray[np.int64]:
     return game
 
 
-@kernel
+@subroutine
 def _trusted_first(book: Book, ranks: NDArray[np.int64], near: list[int], latest: bool) -> None:
     """Sort slots by their source's rank, then latest first or else regardless of arrival."""
     for i in range(1, len(near)):

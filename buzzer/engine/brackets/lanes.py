@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from buzzer.engine.brackets.tree import OPEN, Integers
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 
 LANES = 1024
 QUANTILE_BITS = 16
@@ -59,7 +59,7 @@ class Block(NamedTuple):
     normals: Singles
 
 
-@kernel
+@subroutine
 def new_block(plan: Plan) -> Block:
     teams = len(plan.sides) + 1
     team = np.empty((2 * teams - 1, LANES), np.uint8)
@@ -75,7 +75,7 @@ def new_block(plan: Plan) -> Block:
     )
 
 
-@kernel
+@subroutine
 def _mix(value: np.uint64) -> np.uint64:
     """The output function of SplitMix64."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -83,38 +83,38 @@ def _mix(value: np.uint64) -> np.uint64:
     return value ^ (value >> np.uint64(31))
 
 
-@kernel
+@subroutine
 def substream(stream: np.uint64, index: int) -> np.uint64:
     """An independent stream of random numbers for each index."""
     return _mix(np.uint64(stream) + np.uint64(index + 1) * GOLDEN_RATIO)
 
 
-@kernel
+@subroutine
 def _draw_bits(stream: np.uint64, bits: Bits) -> None:
     words = bits.view(np.uint64)
     for word in range(len(words)):
         words[word] = substream(stream, word)
 
 
-@kernel
+@subroutine
 def _draw_noise(bits: Bits, quantiles: Singles, noise: Singles) -> None:
     for lane in range(len(noise)):
         noise[lane] = quantiles[bits[lane] >> np.uint32(32 - QUANTILE_BITS)]
 
 
-@kernel
+@subroutine
 def _uniform(bits: np.uint32) -> np.float32:
     """In [0, 1), so a chance of 1 always wins and a chance of 0 never does."""
     return np.float32(np.int32(bits >> np.uint32(8))) * np.float32(2.0**-24)
 
 
-@kernel
+@subroutine
 def _clip(value: np.float32, low: np.float32, high: np.float32) -> np.float32:
     value = low if value < low else value
     return high if value > high else value
 
 
-@kernel
+@subroutine
 def _sigmoid(x: np.float32) -> np.float32:
     """Within 1e-6. The library's exp would keep the loop around it from being vectorised."""
     y = _clip(x, np.float32(-16), np.float32(16)) * np.float32(-1 / 16)
@@ -126,7 +126,7 @@ def _sigmoid(x: np.float32) -> np.float32:
     return ONE / (ONE + power)
 
 
-@kernel
+@subroutine
 def _draw_strengths(plan: Plan, block: Block, stream: np.uint64) -> None:
     """Normals are added four at a time, because the passes over memory are what costs."""
     teams, normals = plan.factor.shape
@@ -145,7 +145,7 @@ def _draw_strengths(plan: Plan, block: Block, stream: np.uint64) -> None:
                     error[lane] += w0 * z0[lane] + w1 * z1[lane] + w2 * z2[lane] + w3 * z3[lane]
 
 
-@kernel
+@subroutine
 def _look_up_terms(plan: Plan, block: Block, top: int, bottom: int) -> None:
     teams = len(plan.sides) + 1
     a, b = block.team[top], block.team[bottom]
@@ -158,7 +158,7 @@ def _look_up_terms(plan: Plan, block: Block, top: int, bottom: int) -> None:
                 found[lane] = table[np.uint32(a[lane] * teams + b[lane])]
 
 
-@kernel
+@subroutine
 def _play_fixed(block: Block, top: int, bottom: int, node: int) -> None:
     a, b, winner = block.team[top], block.team[bottom], block.team[node]
     chance, bits = block.terms[0], block.bits
@@ -167,7 +167,7 @@ def _play_fixed(block: Block, top: int, bottom: int, node: int) -> None:
         winner[lane] = team_a if _uniform(bits[lane]) < chance[lane] else team_b
 
 
-@kernel
+@subroutine
 def _play_moving(plan: Plan, block: Block, top: int, bottom: int, node: int) -> None:
     sharpness, hardness = plan.constants[0], plan.constants[1]
     moved_a, moved_b, moved = block.carried[top], block.carried[bottom], block.carried[node]
@@ -183,7 +183,7 @@ def _play_moving(plan: Plan, block: Block, top: int, bottom: int, node: int) -> 
         lead[lane] = outcome
 
 
-@kernel
+@subroutine
 def _play_uncertain(plan: Plan, block: Block, top: int, bottom: int, node: int) -> None:
     drawn_a, drawn_b, drawn = block.carried[top], block.carried[bottom], block.carried[node]
     start, spread, lead = block.terms[0], block.terms[1], block.noise
@@ -195,7 +195,7 @@ def _play_uncertain(plan: Plan, block: Block, top: int, bottom: int, node: int) 
         lead[lane] = margin
 
 
-@kernel
+@subroutine
 def _play_learning(plan: Plan, block: Block, top: int, bottom: int, node: int) -> None:
     seed_weight, rate, low = plan.constants[0], plan.constants[1], plan.constants[2]
     high = ONE - low
@@ -218,7 +218,7 @@ def _play_learning(plan: Plan, block: Block, top: int, bottom: int, node: int) -
         lead[lane] = outcome
 
 
-@kernel
+@subroutine
 def _advance_leaders(block: Block, top: int, bottom: int, node: int) -> None:
     """The top side wins where the game left a positive lead in `noise`."""
     a, b, winner, lead = block.team[top], block.team[bottom], block.team[node], block.noise
@@ -227,7 +227,7 @@ def _advance_leaders(block: Block, top: int, bottom: int, node: int) -> None:
         winner[lane] = team_a if lead[lane] > 0 else team_b
 
 
-@kernel
+@subroutine
 def play_block(plan: Plan, block: Block, stream: np.uint64) -> None:
     """Play LANES tournaments, and leave each slot's winners in its row of `block.team`."""
     teams = len(plan.sides) + 1
@@ -255,7 +255,7 @@ def play_block(plan: Plan, block: Block, stream: np.uint64) -> None:
         _advance_leaders(block, top, bottom, node)
 
 
-@kernel
+@subroutine
 def _count(row: Teams, team: np.uint8) -> np.uint16:
     count = np.uint16(0)
     for lane in range(len(row)):
@@ -294,7 +294,7 @@ def count_results(plan: Plan, stream: np.uint64, runs: int) -> Integers:
     return counts
 
 
-@kernel
+@subroutine
 def loser(plan: Plan, block: Block, slot: int, lane: int) -> int:
     top, bottom = block.team[plan.sides[slot, 0], lane], block.team[plan.sides[slot, 1], lane]
     return int(bottom if block.team[len(plan.sides) + 1 + slot, lane] == top else top)

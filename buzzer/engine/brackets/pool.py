@@ -13,7 +13,7 @@ from buzzer.engine.brackets.lanes import LANES, Plan, Teams, loser, new_block, p
 from buzzer.engine.brackets.simulation import plan
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
 from buzzer.engine.paths import FixedChances, PathDependence
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 
 Points = NDArray[np.int32]
 
@@ -140,7 +140,7 @@ def _simulate(
     return pools
 
 
-@kernel
+@subroutine
 def _score_rivals(picks: Teams, turn: int, winner: Teams, worth: Points, score: Points) -> None:
     """Score the entry that is `turn` lanes further on, wrapping around, in each lane."""
     score[:] = 0
@@ -151,7 +151,7 @@ def _score_rivals(picks: Teams, turn: int, winner: Teams, worth: Points, score: 
             _add_hits(picks[slot, :turn], winner[slot, cut:], worth[slot, cut:], score[cut:])
 
 
-@kernel
+@subroutine
 def _add_hits(picks: Teams, winner: Teams, worth: Points, score: Points) -> None:
     for lane in range(len(score)):
         score[lane] += worth[lane] * (picks[lane] == winner[lane])
@@ -167,19 +167,19 @@ def _scores(pools: Pools, entry: Integers) -> Points:
     return score
 
 
-@kernel
+@subroutine
 def _swap_pick(pools: Pools, slot: int, old: np.uint8, new: np.uint8, score: Points) -> None:
     winner, worth = pools.winner[slot], pools.worth[slot]
     for run in range(len(score)):
         score[run] += worth[run] * (np.int32(winner[run] == new) - np.int32(winner[run] == old))
 
 
-@kernel
+@subroutine
 def _share(score: int, to_beat: int, tie_share: int) -> int:
     return tie_share * (score == to_beat) + WHOLE_SHARE * (score > to_beat)
 
 
-@kernel
+@subroutine
 def _is_clearly_better(pools: Pools, trial: Points, score: Points) -> bool:
     """Whether the trial scores win more than chance explains, in a paired test.
 
@@ -225,7 +225,7 @@ def _climb(pools: Pools, span: Integers, locked: Integers, entry: Integers) -> N
                         entry[slot] = trial[slot]
 
 
-@kernel
+@subroutine
 def _sent_through(
     span: Integers, locked: Integers, entry: Integers, target: int, team: int
 ) -> Integers:

@@ -19,7 +19,7 @@ from pydantic import Field
 
 from buzzer.engine.arrays import Flags, Floats, Ints, padded
 from buzzer.engine.models.base import Fold, Forecasts, Model, Parameters, State, Table
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.errors import LimitError
 from buzzer.events.history import History
 from buzzer.events.layout import Games
@@ -84,7 +84,7 @@ def _margins(s: _Season, games: Games, shrinkage: float, margins: Floats) -> Non
         margins[i] = (1 - shrinkage) * fitted + shrinkage * s.totals[MEAN_HOME_MARGIN] * site
 
 
-@kernel
+@subroutine
 def _enter(s: _Season, prior: float, known: bool) -> int:
     """Add an unknown to the equations."""
     at = int(s.totals[UNKNOWNS])
@@ -94,7 +94,7 @@ def _enter(s: _Season, prior: float, known: bool) -> int:
     return at
 
 
-@kernel
+@subroutine
 def _open_season(s: _Season, season: int, day: int) -> None:
     """A newcomer is expected to be like last season's newcomers."""
     total, count = 0.0, 0
@@ -109,7 +109,7 @@ def _open_season(s: _Season, season: int, day: int) -> None:
     s.totals[SEASON], s.totals[OPENING_DAY] = season, day
 
 
-@kernel
+@subroutine
 def _add(s: _Season, games: Games, cap: float) -> None:
     system, totals = s.system, s.totals
     for game in games:
@@ -135,7 +135,7 @@ def _add(s: _Season, games: Games, cap: float) -> None:
         totals[MEAN_HOME_MARGIN] = totals[HOME_MARGINS] / totals[HOME_GAMES]
 
 
-@kernel
+@subroutine
 def _dot(one: Floats, other: Floats) -> float:
     """Four running sums, so that the additions need not wait for each other."""
     a = b = c = d = 0.0
@@ -148,7 +148,7 @@ def _dot(one: Floats, other: Floats) -> float:
     return (a + b) + (c + d)
 
 
-@kernel
+@subroutine
 def _times(s: _Season, diagonal: Floats, x: Floats, product: Floats) -> None:
     """The normal matrix times x."""
     with_edge, edge = s.system[WITH_EDGE], x[EDGE]
@@ -161,7 +161,7 @@ def _times(s: _Season, diagonal: Floats, x: Floats, product: Floats) -> None:
         product[away] -= weight * x[home]
 
 
-@kernel
+@subroutine
 def _solve(s: _Season, ridge: float, token: float) -> None:
     """Conjugate gradients, preconditioned by the diagonal."""
     size = int(s.totals[UNKNOWNS])

@@ -8,13 +8,13 @@ Each is the x that minimises, with sign -1 for the margin and +1 for the other t
 import numpy as np
 
 from buzzer.engine.arrays import Floats, Ints
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 
 _TOLERANCE = 1e-8
 _MOST_STEPS = 1000
 
 
-@kernel
+@subroutine
 def _dot(one: Floats, other: Floats, order: Ints) -> float:
     total = 0.0
     for team in order:
@@ -31,7 +31,7 @@ def adjusted(
     `order` lists the teams that have played. Sums over teams follow it, so that no bit of the
     result depends on how teams are numbered.
     """
-    seen = np.flatnonzero(~np.isnan(observed))
+    seen = np.arange(len(observed))[~np.isnan(observed)]
     home, away = sides[seen, 0].astype(np.uint32), sides[seen, 1].astype(np.uint32)
     x, residual, diagonal = prior.copy(), np.zeros(len(prior)), np.full(len(prior), ridge)
     for i in range(len(seen)):

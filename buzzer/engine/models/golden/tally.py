@@ -1,12 +1,13 @@
 """The model's state: what it keeps of the games so far, and how a game or a season changes it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from buzzer.engine.arrays import Floats, Ints, padded
+from buzzer.engine.boxes import has_box
 from buzzer.engine.models.base import State
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.errors import LimitError
 from buzzer.events.layout import CONFERENCE_TOURNAMENT, FGA, FTA, OREB, TOV, Games
 from buzzer.events.rules import BOX
@@ -114,16 +115,15 @@ class Tally(NamedTuple):
         )
 
 
-@kernel
-def _possessions(box: Ints) -> float:
+@subroutine
+def _possessions(game: Any) -> float:
     """The mean of both sides' FGA - OR + TO + 0.44 FTA, or NaN without a whole box score."""
-    both = box[0].astype(np.int64) + box[1]
+    both = game.box[0].astype(np.int64) + game.box[1]
     possessions = (both[FGA] - both[OREB] + both[TOV] + TRIP_SHARE * both[FTA]) / 2
-    whole = box.min() >= 0 and box[:, FGA].min() > 0 and possessions > 0
-    return possessions if whole else np.nan
+    return possessions if has_box(game) and possessions > 0 else np.nan
 
 
-@kernel
+@subroutine
 def _vote(campus: Ints, city: int) -> None:
     """A running majority, so that a home game in another city does not move the campus."""
     if campus[0] == city:
@@ -142,7 +142,7 @@ def _add(
     for i, game in enumerate(games):
         margin = game.home_score - game.away_score
         length = 1 + max(game.overtimes, 0) / 8
-        counted = _possessions(game.box)
+        counted = _possessions(game)
         possessions = USUAL_TEMPO * length if np.isnan(counted) else counted
         observed[i, MARGIN] = 100 * margin / possessions - COURT_EDGE * (1 - game.neutral)
         observed[i, SCORING] = 100 * (game.home_score + game.away_score) / possessions

@@ -3,29 +3,24 @@
 import math
 from typing import Any
 
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.layout import AWAY, DREB, FG3A, FG3M, FGA, FGM, FTA, FTM, HOME, OREB, TOV
 
 THREE_RATE, TWO_RATE, FREE_THROW_RATE = 0.34, 0.49, 0.70
 """Luck is points above these rates. The weights on attempts absorb a league's own rates."""
 
 
-@kernel
-def has_box(game: Any) -> bool:
-    return bool(game.box.min() >= 0 and game.box[HOME, FGA] > 0 and game.box[AWAY, FGA] > 0)
-
-
-@kernel
+@subroutine
 def _three_luck(box: Any) -> float:
     return float(3 * (box[FG3M] - THREE_RATE * box[FG3A]))
 
 
-@kernel
+@subroutine
 def _free_throw_luck(box: Any) -> float:
     return float(box[FTM] - FREE_THROW_RATE * box[FTA])
 
 
-@kernel
+@subroutine
 def _credit(box: Any, p: Any) -> float:
     """Points to add to one side's score to show how well it played."""
     two_luck = 2 * (box[FGM] - box[FG3M] - TWO_RATE * (box[FGA] - box[FG3A]))
@@ -43,7 +38,7 @@ def deserved_margin(game: Any, p: Any) -> float:
     return float(p.evidence * (margin + (_credit(game.box[HOME], p) - _credit(game.box[AWAY], p))))
 
 
-@kernel
+@subroutine
 def style(own: Any, other: Any, p: Any) -> float:
     """Points by which a team whose boxes usually look like this beats its strength.
 
@@ -61,6 +56,6 @@ def style(own: Any, other: Any, p: Any) -> float:
     )
 
 
-@kernel
+@subroutine
 def possessions(box: Any) -> float:
     return float(box[FGA] - box[OREB] + box[TOV] + 0.475 * box[FTA])

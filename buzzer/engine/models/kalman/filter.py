@@ -16,7 +16,7 @@ import numpy as np
 
 from buzzer.engine.arrays import Floats
 from buzzer.engine.models.kalman.state import HOME_EDGE, Covariance, Records
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 
 OBSERVATION = np.dtype(
     [
@@ -30,14 +30,14 @@ OBSERVATION = np.dtype(
 _BATCH = 32
 
 
-@kernel
+@subroutine
 def contrast(values: Any, home: int, away: int, site: float) -> float:
     """h . values"""
     lead = (values[home] if home else 0.0) - (values[away] if away else 0.0)
     return float(lead + site * values[HOME_EDGE])
 
 
-@kernel
+@subroutine
 def contrast_variance(covariance: Covariance, home: int, away: int, site: float) -> float:
     """h P h"""
     of_home = contrast(covariance[home], home, away, site) if home else 0.0
@@ -45,7 +45,7 @@ def contrast_variance(covariance: Covariance, home: int, away: int, site: float)
     return of_home - of_away + site * contrast(covariance[HOME_EDGE], home, away, site)
 
 
-@kernel
+@subroutine
 def _subtract(covariance: Covariance, pending: Covariance, count: int) -> None:
     """P -= w w' for the first `count` rows of `pending`, four at a time. P stays symmetric."""
     pending[count : count + 3] = 0

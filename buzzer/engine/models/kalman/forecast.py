@@ -23,7 +23,7 @@ from buzzer.engine.models.kalman.state import (
     Covariance,
     Records,
 )
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.layout import AWAY, CONFERENCE_TOURNAMENT, HOME, Games
 
 TYPICAL_LEAD = 12.0
@@ -56,7 +56,7 @@ OUTLOOK = np.dtype(
 )
 
 
-@kernel
+@subroutine
 def is_regular(game: Any, side: int, team: Any) -> bool:
     """Whether this game shows that a team belongs in the joint belief.
 
@@ -68,7 +68,7 @@ def is_regular(game: Any, side: int, team: Any) -> bool:
     return bool((side == HOME and not game.neutral) or team.played >= GAMES_OF_A_REGULAR)
 
 
-@kernel
+@subroutine
 def _without_slot(game: Any, side: int, team: Any, league: Any, p: Any) -> tuple[float, float]:
     """The mean and variance of a team's strength."""
     if team.played or (team.games and not game.conference[side]):
@@ -80,13 +80,13 @@ def _without_slot(game: Any, side: int, team: Any, league: Any, p: Any) -> tuple
     return league.outsider_level if league.outsiders else LOWER_DIVISION, UNKNOWN_VARIANCE
 
 
-@kernel
+@subroutine
 def extras(team: Any, p: Any) -> float:
     """Points that form and playing style add to a team's strength."""
     return float(p.form * team.form + team.style / (team.boxes + STYLE_PRIOR_GAMES))
 
 
-@kernel
+@subroutine
 def _schedule(game: Any, team: Any, p: Any) -> float:
     """Points that one side gains from the date, and from a neutral site in its own city."""
     tired = game.stage == CONFERENCE_TOURNAMENT and game.day - team.last_day <= 1
@@ -95,7 +95,7 @@ def _schedule(game: Any, team: Any, p: Any) -> float:
     return float(practice - p.fatigue * tired + p.home_city * local)
 
 
-@kernel
+@subroutine
 def _hosting(game: Any, home: Any, away: Any, quality: float, lead: float, p: Any) -> float:
     """A host's advantage beyond the league's. A team that is strong at home also travels badly."""
     elsewhere = game.city != 0 and home.city != 0 and game.city != home.city
@@ -104,7 +104,7 @@ def _hosting(game: Any, home: Any, away: Any, quality: float, lead: float, p: An
     return float(teams + matchup - p.home_elsewhere * elsewhere)
 
 
-@kernel
+@subroutine
 def drift_since(league: Any, day: int, per_day: float) -> float:
     """The variance that each regular has gained by a day."""
     return float(per_day**2 * min(max(day - league.day, 0), LONGEST_DRIFT))

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from buzzer.engine.arrays import Floats
-from buzzer.engine.models.kalman.evidence import deserved_margin, has_box, possessions, style
+from buzzer.engine.boxes import has_box
+from buzzer.engine.models.kalman.evidence import deserved_margin, possessions, style
 from buzzer.engine.models.kalman.filter import OBSERVATION, contrast, observe
 from buzzer.engine.models.kalman.forecast import drift_since, is_regular
 from buzzer.engine.models.kalman.state import (
@@ -17,7 +18,7 @@ from buzzer.engine.models.kalman.state import (
     Covariance,
     Records,
 )
-from buzzer.events.compiled import kernel
+from buzzer.events.compiled import kernel, subroutine
 from buzzer.events.layout import AWAY, HOME, Games
 
 BOX_NOISE = 8.6**2
@@ -36,12 +37,12 @@ VOLUME_DRIFT = (0.32, 0.04)
 """For POINTS and POSSESSIONS: at a season's start, in one game, and from game to game."""
 
 
-@kernel
+@subroutine
 def _step(count: int) -> float:
     return max(1 / count, SLOWEST_STEP)
 
 
-@kernel
+@subroutine
 def _learn_volume(kind: int, seen: float, home: Any, away: Any, league: Any) -> None:
     """One small filter a team for `seen = league + home's part + away's part`."""
     league.volumes[kind] += 1
@@ -57,7 +58,7 @@ def _learn_volume(kind: int, seen: float, home: Any, away: Any, league: Any) -> 
         team.volume_known[kind] += variance**2 / total - VOLUME_DRIFT[kind]
 
 
-@kernel
+@subroutine
 def _learn_habits(game: Any, home: Any, away: Any, league: Any, p: Any) -> None:
     """Scoring, tempo and style."""
     length = (1 + max(game.overtimes, 0) / 8) / (1 + OVERTIME_SHARE)
@@ -75,13 +76,13 @@ def _learn_habits(game: Any, home: Any, away: Any, league: Any, p: Any) -> None:
         away.boxes += 1
 
 
-@kernel
+@subroutine
 def _learn_outsider(team: Any, mean: float, variance: float, gain: float, surprise: float) -> None:
     team.own_mean = mean + gain * surprise
     team.own_variance = variance * (1 - gain)
 
 
-@kernel
+@subroutine
 def _note_game(game: Any, side: int, team: Any, league: Any) -> None:
     if is_regular(game, side, team):
         team.regular_in = league.season
@@ -96,7 +97,7 @@ def _note_game(game: Any, side: int, team: Any, league: Any) -> None:
     team.last_day = game.day
 
 
-@kernel
+@subroutine
 def _weigh(game: Any, out: Any, seen: Any, p: Any) -> None:
     """Set an observation's surprise and noise, in points of strength.
 
@@ -145,16 +146,16 @@ def learn_results(
     return observations
 
 
-@kernel
+@subroutine
 def _drift(covariance: Covariance, variance: float) -> None:
     for slot in range(1, len(covariance)):
         covariance[slot, slot] += variance
 
 
-@kernel
+@subroutine
 def _centre(strength: Floats, teams: Records, league: Any) -> None:
     """Games show only differences. Keep zero at the regulars' mean, which priors assume."""
-    centre = strength[1:].sum() / max(len(strength) - 1, 1)
+    centre = sum(strength[1:]) / max(len(strength) - 1, 1)
     for slot in range(1, len(strength)):
         strength[slot] -= centre
     for team in teams:

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from buzzer.engine.arrays import Floats
+from buzzer.engine.boxes import has_box
 from buzzer.engine.explanation import Reasons
 from buzzer.engine.models.base import Fold, Forecasts, Model, State, Table
-from buzzer.engine.models.kalman.evidence import deserved_margin, has_box
+from buzzer.engine.models.kalman.evidence import deserved_margin
 from buzzer.engine.models.kalman.forecast import OUTLOOK, extras, foresee
 from buzzer.engine.models.kalman.learning import learn_results, learn_strengths
 from buzzer.engine.models.kalman.parameters import WOMEN, KalmanParameters
