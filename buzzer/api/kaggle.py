@@ -154,7 +154,7 @@ class KaggleVerbs(LeagueCore):
         if not contest.knows(ids.tolist(), history):
             history = _with_kaggles_names(history, contest)
         loaded = {bracket.tournament() for bracket in history.facts.of(BracketSet)}
-        for bracket in contest.brackets(history):
+        for bracket in contest.brackets(history, seasons):
             if bracket.tournament() not in loaded:
                 history.learn(bracket)
         history.settle()

@@ -6,9 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from buzzer.events.base import TeamRef
 from buzzer.events.brackets import BETTER_SEED, MAX_FIELD, NATIONAL, BracketSet, Entrant, Slot
 from buzzer.events.catalog import build
+from buzzer.events.doubles import Schedules
 from buzzer.events.errors import InputError, LimitError
 from buzzer.events.history import History
 from buzzer.events.names import name_key, near_names
@@ -20,6 +23,8 @@ from buzzer.sources.seeding import Seeded, has_home_courts, seeded_draw, with_ho
 from buzzer.sources.tables import Table
 
 TEAM = ("team", "school", "team name")
+UNDER_WAY = 10
+"""Games a team: more than a tournament alone gives, and enough that every school has played."""
 
 
 @dataclass(frozen=True)
@@ -151,6 +156,7 @@ def as_bracket(
     history: History,
 ) -> BracketSet:
     entrants, slots = _known(draw[0], season, history), draw[1]
+    check_playing(entrants, season, history)
     for table in sites:
         slots = _with_sites(table, entrants, slots, history)
     fields = {"season": season, "name": options.name, "date": options.date}
@@ -181,6 +187,32 @@ def _known(entrants: Sequence[Entrant], season: int, history: History) -> list[E
             unknown,
         )
     return known
+
+
+def check_playing(entrants: Sequence[Entrant], season: int, history: History) -> None:
+    """A team that sits out a season which the rest of the field plays is a school's old name.
+
+    Its rating would be stale, and the school's tournament games would never settle its slots.
+    """
+    found = (team_in(history, TeamRef(entrant.team, entrant.team_id)) for entrant in entrants)
+    field, names = [team for team in found if team is not None], history.teams.names
+    games = history.games
+    sides = [games[side][games["season"] == season] for side in ("home", "away")]
+    played = np.bincount(np.concatenate(sides), minlength=len(names))
+    if not field or played[field].all() or np.median(played[field]) < UNDER_WAY:
+        return
+    schedules, others = Schedules(history), sorted(set(played.nonzero()[0].tolist()) - set(field))
+    idle = []
+    for team in (team for team in field if not played[team]):
+        heirs = schedules.stand_ins(team, others) if schedules.games_of(team) else []
+        near = near_names(names[team], [names[other] for other in others])
+        likely = dict.fromkeys([*(names[heir] for heir in heirs), *near])
+        idle.append(names[team] + (f" (now {' or '.join(likely)}?)" if likely else ""))
+    raise InputError(
+        f"these teams of the {season} bracket have no games that season, though the others do."
+        " If one plays under another name, join the two with `buzzer teams merge`:",
+        idle,
+    )
 
 
 def team_in(history: History, ref: TeamRef) -> int | None:

@@ -1,5 +1,6 @@
 """The files of Kaggle's contest itself: the ids to forecast, and the games that are scored."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from buzzer.events.brackets import BracketSet
 from buzzer.events.errors import InputError
 from buzzer.events.history import History
 from buzzer.events.names import near_names
-from buzzer.sources.brackets import BracketOptions, as_bracket, team_in
+from buzzer.sources.brackets import BracketOptions, as_bracket, check_playing, team_in
 from buzzer.sources.cells import Cells
 from buzzer.sources.documents import open_documents, read_table
 from buzzer.sources.fact_rows import decimals
@@ -99,18 +100,24 @@ class Contest:
         if unknown:
             league = self._files.league
             raise InputError(
-                f"the {league} league does not know these teams; `buzzer import {self._path}"
-                f" --league {league}` adds Kaggle's games and spellings:",
+                f"the {league} league does not know these teams. If it has one under another name,"
+                f" use `buzzer teams alias --league {league} KAGGLES_NAME ITS_NAME`; if it lacks"
+                f" their games, `buzzer import {self._path} --league {league}`:",
                 unknown,
             )
         return found
 
-    def brackets(self, history: History) -> list[BracketSet]:
-        """The draws of the league's seasons, as far as the files and the league's teams go."""
+    def brackets(self, history: History, forecast: Collection[int]) -> list[BracketSet]:
+        """The draws of the league's seasons, as far as the files and the league's teams go.
+
+        In a season that is to be forecast, a seeded team without games is an error.
+        """
         brackets = []
         if self._files.tables("NCAATourneySeeds") and self._files.tables("NCAATourneySlots"):
             seasons = set(history.games["season"].tolist())
             for season, draw in kaggle_draws(self._files).items():
+                if season in forecast:
+                    check_playing(draw[0], season, history)
                 with suppress(InputError):
                     if season in seasons:
                         options = BracketOptions(self._files.league)

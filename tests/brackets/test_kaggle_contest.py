@@ -100,3 +100,14 @@ def test_the_score_leaves_out_play_ins_and_fits_seeds_on_earlier_years(league, c
 def test_an_id_that_cannot_be_forecast_is_named(league, contest, write, name, message):
     with pytest.raises(buzzer.InputError, match=message):
         league.kaggle_submission(write("sample.csv", "ID,Pred", [(name, 0.5)]))
+
+
+def test_a_seeded_team_is_not_forecast_from_its_old_names_rating(league, contest, teams, write):
+    write("MTeams.csv", "TeamID,TeamName", enumerate(["Old Name", *teams[1:6]], 1101))
+    league.add_game("Old Name", teams[1], 70, 60, date="2024-01-10")
+    with pytest.raises(buzzer.InputError, match=r"(?s)no games that season.*Old Name"):
+        league.kaggle_submission(contest)
+
+    league.merge_teams("Old Name", teams[0])
+    chance = league.kaggle_submission(contest)["2025_1101_1102"]
+    assert chance == pytest.approx(beats(league, teams[0], teams[1]))

@@ -158,3 +158,25 @@ def test_slots_that_form_no_tree_are_named(rated, teams, write, slots, message):
 def test_a_conference_bracket_needs_its_date(rated, four, tmp_path):
     with pytest.raises(buzzer.InputError, match="--date"):
         rated.load_bracket(tmp_path / "four.csv", name="big")
+
+
+def test_a_schools_old_name_is_refused_until_it_is_merged(rated, teams, write):
+    old = f"{teams[0]}s"
+    rated.add_game(old, teams[1], 70, 60, date="2024-01-10")
+    field = write("b.csv", "seed,team", enumerate([old, *teams[1:4]], 1))
+
+    with pytest.raises(
+        buzzer.InputError, match=rf"(?s)no games that season.*{old} \(now {teams[0]}"
+    ):
+        rated.load_bracket(field, season=2025)
+    assert rated.brackets() == []
+
+    rated.merge_teams(old, teams[0])
+    rated.load_bracket(field, season=2025)
+    assert set(titles(rated.bracket_odds(model="elo"))) == set(teams[:4])
+
+
+def test_a_field_may_be_loaded_before_its_teams_have_played_that_season(rated, teams, write):
+    rated.add_game(teams[0], teams[1], 70, 60, date="2025-11-04")
+    (loaded,) = rated.load_bracket(write("b.csv", "seed,team", enumerate(teams[:4], 1)))
+    assert (loaded.season, loaded.games_left) == (2026, 3)

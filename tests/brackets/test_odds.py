@@ -136,9 +136,7 @@ def test_uncertain_strengths_agree_with_an_average_of_exact_odds(settled):
     points, weights = np.polynomial.hermite_e.hermegauss(40)
     gaps = direction[:, None] - direction
     expected = sum(
-        weight
-        / weights.sum()
-        * exact_wins(tree, winners, normal((margin + z * gaps) / noise))
+        weight / weights.sum() * exact_wins(tree, winners, normal((margin + z * gaps) / noise))
         for z, weight in zip(points, weights, strict=True)
     )
 
