@@ -70,8 +70,8 @@ def compare(
     else:
         for sample, group in groupby(result.rows, attrgetter("sample")):
             rows = list(group)
-            which = "" if sample == "all" else f" {sample}"
-            show(rows, form, _COLUMNS, f"{rows[0].games:,} games{which}, {spans(result.seasons)}")
+            which = f", {spans(result.seasons)}" if sample == "all" else f" {sample}"
+            show(rows, form, _COLUMNS, f"{rows[0].games:,} games{which}")
             say()
         say(f"Differences are from {rows[0].against}, with 95% intervals. Below 0 is better.")
     for text in result.notes:
