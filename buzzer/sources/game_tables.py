@@ -10,8 +10,9 @@ from buzzer.events.names import name_key
 from buzzer.events.rules import BOX, SIDES
 from buzzer.sources import statuses
 from buzzer.sources.calendars import moments
-from buzzer.sources.cells import FLAGS, Cells
+from buzzer.sources.cells import FLAGS, Cells, as_numbers
 from buzzer.sources.documents import Document
+from buzzer.sources.game_ids import GameIds
 from buzzer.sources.headers import USUAL, match_headers, unread
 from buzzer.sources.reading import Reading, Settings
 from buzzer.sources.sides import home_and_away
@@ -29,8 +30,9 @@ def read(documents: Sequence[Document], settings: Settings) -> Reading:
     for header in filter(None, settings.columns.values()):
         if not any(table.has(header) for table in tables):
             raise InputError(f"--columns: {tables[0].name} has no column called {header!r:.60}")
+    ids = GameIds(SOURCE, settings.history)
     for table in tables:
-        reading += _GameTable(table, settings).read()
+        reading += _GameTable(table, settings, ids).read()
     return reading
 
 
@@ -65,9 +67,17 @@ def _form(headers: Mapping[str, str]) -> tuple[tuple[str, str], list[str]]:
     return form, lacks(form)
 
 
+def _is_forfeit(scores: Sequence[pl.Series]) -> pl.Series:
+    """From a column for each side, or one that holds both."""
+    if len(scores) == 1:
+        scores = [scores[0].str.extract(_SCORE_PAIR, side) for side in (1, 2)]
+    one, other = map(as_numbers, scores)
+    return ((one * other == 0) & (one + other).is_in([1.0, 2.0])).fill_null(False)
+
+
 class _GameTable:
-    def __init__(self, table: Table, settings: Settings) -> None:
-        self._table, self._chosen = table, settings.columns
+    def __init__(self, table: Table, settings: Settings, ids: GameIds) -> None:
+        self._table, self._chosen, self._ids = table, settings.columns, ids
         self._cells = Cells(table, settings.day_first)
         self._headers = match_headers(table, settings.columns)
         self._form = _form(self._headers)[0]
@@ -97,6 +107,12 @@ class _GameTable:
             games.filter(kept).with_columns(line=table.lines.filter(kept))
         )
         reading.problems += cells.problems
+        if "game_id" in games.columns and (row := self._ids.first_taken(games)) is not None:
+            games = games.drop("game_id")
+            reading.warnings.append(
+                f"{table.name}, line {lines[row]}: an earlier table gave this game_id to another"
+                " game, so this table's games are known by their days and teams instead"
+            )
         reading.add_games(SOURCE, games, table.name, lines)
         reading.problems.sort()
         self._warn(games["date"], lines)
@@ -111,7 +127,7 @@ class _GameTable:
         return self._cells.name(header, required=False)
 
     def _status(self) -> pl.Series:
-        """By the status column, else by the scores: none yet, or a word such as PPD."""
+        """By the status column, else by the scores: none yet, 2-0, or a word such as PPD."""
         cells = self._cells
         stated = cells.choice(self._header("status"), STATUSES, "a status such as final")
         scores = [cells.filled(header) for header in self._scores]
@@ -121,7 +137,13 @@ class _GameTable:
             for word in words.drop_nulls().unique()
         }
         implied = words.replace_strict(meanings, default=TO_COME, return_dtype=pl.String)
-        return stated.fill_null(implied)
+        forfeits = stated.is_null() & _is_forfeit(scores)
+        if len(rows := forfeits.arg_true()):
+            self._reading.warnings.append(
+                f"{self._table.name}, line {self._table.lines[rows[0]]}: a score of 2-0 or 1-0 is"
+                f" a forfeit, and moves no rating ({len(rows):,} in all)"
+            )
+        return stated.fill_null(implied.set(forfeits, CALLED_OFF))
 
     def _sides(self) -> dict[str, pl.Series]:
         """The form's first side goes under `home` for now."""

@@ -166,6 +166,51 @@ def test_game_ids_follow_a_moved_game_and_may_restart_each_season(league, write)
         )
 
 
+@pytest.mark.parametrize("together", [True, False])
+def test_files_that_each_number_their_games_from_one_lose_none(league, write, together):
+    header = "game_id,date,home,away,home_score,away_score\n"
+    first = write(header + "1,2025-01-04,Alder,Yew,50,40\n", "week1.csv")
+    second = write(header + "1,2025-01-11,Alder,Oak,75,65\n2,2025-01-12,Yew,Elm,7,6\n", "week2.csv")
+
+    for files in [[first, second]] if together else [[first], [second]]:
+        summary = league.import_files(*files)
+
+    assert "week2.csv, line 2: an earlier table gave this game_id" in summary.warnings[0]
+    assert [game[0] for game in games(league)] == ["2025-01-04", "2025-01-11", "2025-01-12"]
+    assert league.import_files(first, second).events == 0
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,2025-01-09,Yew,ALDER,61,60",  # moved, with a new score
+        "1,2025-01-04,Alder,Oak,61,60",  # the wrong opponent
+        "1,2025-01-04,Alder U,Yew U,50,40",  # both teams spelt anew
+    ],
+)
+def test_a_game_id_still_replaces_its_own_game(league, write, row):
+    header = "game_id,date,home,away,home_score,away_score\n"
+    league.import_files(write(header + "1,2025-01-04,Alder,Yew,50,40\n"))
+    league.import_files(write(f"{header}{row}\n"))
+    assert [(game.date.isoformat(), game.away_score) for game in league.games()] == [
+        (row[2:12], int(row[-2:]))
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,home,away,home_score,away_score\n2025-01-04,Oak,Yew,0,2\n2025-01-05,Oak,Elm,20,0\n",
+        "date,winner,loser,score,site\n2025-01-04,Oak,Yew,1-0,H\n2025-01-05,Oak,Elm,20-0,H\n",
+    ],
+)
+def test_a_forfeits_score_moves_no_rating(league, write, text):
+    summary = league.import_files(write(text))
+    assert counts(summary) == (1, 0, 0, 1)
+    assert "line 2: a score of 2-0 or 1-0 is a forfeit" in summary.warnings[0]
+    assert {row.team for row in league.ratings("elo")} == {"Oak", "Elm"}
+
+
 def test_a_redelivered_event_does_not_undo_a_later_one(league, write):
     first, second = FINAL | {"id": "a", "home_score": 70}, FINAL | {"id": "b"}
     league.import_files(write("\n".join(map(json.dumps, [first, second, first]))))
