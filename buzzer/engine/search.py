@@ -98,13 +98,27 @@ class JointSearch:
             raise InputError(f"{', '.join(idle)} cannot change {self._metric} on these games")
         choices: list[Choice] = []
         for window in windows:
-            choices.append(
-                self._search(window, start, lambda done: on_work(len(choices) + done, len(windows)))
+            choice = self._search(
+                window, start, lambda done: on_work(len(choices) + done, len(windows))
             )
-            start = choices[-1].values
-        if idle:
-            choices[-1].warnings.append(f"no effect on {self._metric}, so left: {', '.join(idle)}")
+            start = choice.values
+            choices.append(choice._replace(values=start | self._rescaled(window, start, idle)))
+        if left := [name for name in idle if name not in choices[-1].values]:
+            choices[-1].warnings.append(f"no effect on {self._metric}, so left: {', '.join(left)}")
         return choices
+
+    def _rescaled(self, window: Backtest, chosen: Values, idle: Sequence[str]) -> Values:
+        """The idle parameters that the other kind of loss reads, fitted to that loss.
+
+        A search for better chances changes the ratings' scale, and margins must follow it.
+        """
+        if not idle:
+            return {}
+        model = self._model.changed(chosen)
+        other = JointSearch(model, "log_loss" if self._metric == "mae" else "mae", idle, None)
+        unread = other._idle(window)
+        start = {name: vars(model.parameters)[name] for name in idle if name not in unread}
+        return other._search(window, start, lambda _: None).values if start else {}
 
     def _loss(self, window: Backtest, values: Values) -> float:
         return float(getattr(window.scores(self._model.changed(values)), self._metric))

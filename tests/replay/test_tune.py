@@ -59,7 +59,22 @@ def test_the_search_matches_a_fine_grid_and_its_score_can_be_replayed(past):
     assert result.in_sample.score <= fine.log_loss + 1e-5
     assert result.in_sample.score == past.replay("elo", "2024-2025", **result.parameters).log_loss
     assert len(result.surface) < 100
-    assert "no effect on log_loss, so left: points_per_margin" in result.warnings
+
+
+def test_margins_follow_the_scale_that_a_search_for_chances_chose(past, tmp_path):
+    chosen = past.tune("elo", "2024-2025", plot=tmp_path / "plot.svg").parameters
+    others = {name: [chosen[name]] for name in ("k", "home_edge")}
+    scales = [half / 2 for half in range(10, 121)]
+    fine = past.sweep("elo", "2024-2025", points_per_margin=scales, **others).best("mae")
+    assert past.replay("elo", "2024-2025", **chosen).mae <= fine.mae + 1e-3
+
+
+def test_a_parameter_that_no_loss_reads_is_left(league, finals):
+    bare = {"type", "date", "home", "away", "home_score", "away_score"}
+    league.ingest([type(event)(**event.model_dump(include=bare)) for event in finals])
+    result = league.tune("elastic", search=["k_min", "three_shrink"])
+    assert list(result.parameters) == ["k_min"]
+    assert "no effect on log_loss, so left: three_shrink" in result.warnings
 
 
 def test_warnings(past):
