@@ -21,6 +21,7 @@ from buzzer.sources.tables import Table, header_key
 
 SOURCE = "csv"
 FORMS = [("home", "away"), ("winner", "loser"), ("team", "opponent")]
+_SITE_MARK = r"(?i)^(@ ?|at |vs\.? )"
 _SCORE_PAIR = r"^(\d+) ?[-:\u2013] ?(\d+)$"
 
 
@@ -67,6 +68,16 @@ def _form(headers: Mapping[str, str]) -> tuple[tuple[str, str], list[str]]:
     return form, lacks(form)
 
 
+def _without_marks(opponents: pl.Series) -> tuple[pl.Series, pl.Series | None]:
+    """The names in a schedule's `at Duke` and `vs Yale`, and the sites if it has such marks."""
+    marks = opponents.str.extract(_SITE_MARK)
+    if marks.is_null().all():
+        return opponents, None
+    away = marks.str.contains("(?i)^[@a]").fill_null(False)
+    sites = away.replace_strict({True: "A", False: "H"}, return_dtype=pl.String)
+    return opponents.str.replace(_SITE_MARK, ""), sites
+
+
 def _is_forfeit(scores: Sequence[pl.Series]) -> pl.Series:
     """From a column for each side, or one that holds both."""
     if len(scores) == 1:
@@ -93,7 +104,10 @@ class _GameTable:
         unplayed = (status != FINAL).fill_null(False)
         dates = cells.date(self._header("date"), required=True)
         columns = {"date": dates} | self._sides() | self._details(dates)
-        if (site := self._site(columns)) is not None:
+        marked = None
+        if self._form[0] == "team":
+            columns["away"], marked = _without_marks(columns["away"])
+        if (site := self._site(columns, marked)) is not None:
             columns["site"] = site
         self._check(columns)
         # Nothing else about a game that was not played has to make sense: teams may be "TBD".
@@ -115,7 +129,7 @@ class _GameTable:
             )
         reading.add_games(SOURCE, games, table.name, lines)
         reading.problems.sort()
-        self._warn(games["date"], lines)
+        self._warn(games, lines)
         return reading
 
     def _header(self, field: str) -> str | None:
@@ -185,10 +199,9 @@ class _GameTable:
             columns["game_id"] = seasons.cast(pl.String) + "/" + cells.id(header)
         return columns
 
-    def _site(self, columns: Mapping[str, pl.Series]) -> pl.Series | None:
+    def _site(self, columns: Mapping[str, pl.Series], marked: pl.Series | None) -> pl.Series | None:
         """Where the first side played: H, A or N. None if the table does not say."""
-        cells, first = self._cells, self._form[0]
-        site = None
+        cells, first, site = self._cells, self._form[0], marked
         if (header := self._site_header()) is not None:
             self._used.add(header)
             site = cells.choice(header, SITES, "home, away or neutral")
@@ -255,8 +268,15 @@ class _GameTable:
             games = games.unique(["date", *SIDES, "home_score", "away_score"], maintain_order=True)
         return games.drop("line"), games["line"]
 
-    def _warn(self, dates: pl.Series, lines: pl.Series) -> None:
-        name, warnings = self._table.name, self._reading.warnings
+    def _warn(self, games: pl.DataFrame, lines: pl.Series) -> None:
+        name, warnings, dates = self._table.name, self._reading.warnings, games["date"]
+        if "season" in games.columns:
+            autumn = (games["season"] == dates.dt.year()) & (dates.dt.month() >= 10)
+            if len(rows := autumn.arg_true()):
+                warnings.append(
+                    f"{name}, line {lines[rows[0]]}: {dates[rows[0]]} counts in the season that"
+                    " ends that year. If it begins then, import again with --columns season="
+                )
         if others := unread(self._table, self._used):
             warnings.append(f"{name}: these columns were not read: {', '.join(others)!r:.300}")
         if len(ahead := (dates > dt.date.today() + dt.timedelta(1)).arg_true()):

@@ -211,6 +211,31 @@ def test_a_forfeits_score_moves_no_rating(league, write, text):
     assert {row.team for row in league.ratings("elo")} == {"Oak", "Elm"}
 
 
+def test_a_schedule_may_mark_the_site_on_the_opponents_name(league, write):
+    rows = [
+        "04,Oak,at Yew,60,70",
+        "05,Oak,vs. Elm,61,50",
+        "06,Oak,@Ash,62,51",
+        "07,Oak,Atlas,63,52",
+    ]
+    text = "".join(f"2025-01-{row}\n" for row in rows)
+    league.import_files(write(f"date,team,opponent,team_score,opponent_score\n{text}"))
+    assert [game[1:] for game in games(league)] == [
+        ("Yew", "Oak", 70, 60, False),
+        ("Oak", "Elm", 61, 50, False),
+        ("Ash", "Oak", 51, 62, False),
+        ("Oak", "Atlas", 63, 52, False),
+    ]
+
+
+def test_a_season_named_by_its_first_year_is_pointed_out_and_can_be_mended(league, write):
+    path = write("date,season,home,away,home_score,away_score\n2024-11-12,2024,Oak,Yew,70,60\n")
+    (warning,) = league.import_files(path).warnings
+    assert "line 2: 2024-11-12 counts in the season that ends that year" in warning
+    league.import_files(path, columns={"season": ""})
+    assert [game.season for game in league.games()] == [2025]
+
+
 def test_a_redelivered_event_does_not_undo_a_later_one(league, write):
     first, second = FINAL | {"id": "a", "home_score": 70}, FINAL | {"id": "b"}
     league.import_files(write("\n".join(map(json.dumps, [first, second, first]))))
