@@ -9,6 +9,7 @@ bigdance brings pandas, which slows other peers' start-up once it is installed. 
 """
 
 import csv
+import json
 import subprocess
 import sys
 import tempfile
@@ -134,7 +135,8 @@ def on_selection_sunday(league, scratch):
 def latency(scratch, kafka=""):
     """From sending a final to a subscriber's having its odds under the three default models.
 
-    Each worker is another process, and on Kafka has a store of its own.
+    Each worker is another process, and on Kafka has a store of its own. There a final goes straight
+    to the topic, as any producer's does: `League.send` would also wait to rate it in its own store.
     """
     stores = {"brackets": scratch / "store"}
     if kafka:
@@ -150,8 +152,11 @@ def latency(scratch, kafka=""):
         next(record for record in odds if record.seq >= seq)
         for final in finals:
             start = time.perf_counter()
-            seq = league.send(final).records[-1].seq
-            next(record for record in odds if record.seq >= seq)
+            if kafka:
+                league._topics.games.append([json.dumps(final).encode()])
+            else:
+                league.send(final)
+            next(odds)
             times.append(time.perf_counter() - start)
             time.sleep(0.05)
     mode = "on Kafka" if kafka else "embedded"
