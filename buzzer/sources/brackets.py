@@ -206,7 +206,9 @@ def check_playing(entrants: Sequence[Entrant], season: int, history: History) ->
     for team in (team for team in field if not played[team]):
         heirs = schedules.stand_ins(team, others) if schedules.games_of(team) else []
         near = near_names(names[team], [names[other] for other in others])
-        likely = dict.fromkeys([*(names[heir] for heir in heirs), *near])
+        # A conference may see several new names at once, so a near one among them is surest.
+        likely = [names[heir] for heir in heirs]
+        likely = [name for name in near if name in likely] or near or likely[:3]
         idle.append(names[team] + (f" (now {' or '.join(likely)}?)" if likely else ""))
     raise InputError(
         f"these teams of the {season} bracket have no games that season, though the others do."
