@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: schemas demo test lint install-check bench kafka
+.PHONY: demo test lint install-check bench kafka schemas
 
 demo: .venv/runtime
 	$(BIN)/buzzer demo
@@ -19,6 +19,10 @@ lint: .venv/development
 install-check: .venv/development
 	$(BIN)/python -m tests.installed $(WAYS)
 
+# ONLY="engine web" runs only those.
+bench: .cache/ready
+	$(BIN)/python -m benchmarks $(ONLY)
+
 kafka: .venv/development
 	$(BIN)/python -m tests.broker
 
@@ -34,4 +38,12 @@ $(BIN)/python:
 
 .venv/development: .venv/runtime
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+.cache/ready: .venv/development benchmarks/peers.txt
+	$(BIN)/python -m pip install --quiet confluent-kafka datasette
+	$(PYTHON) -m venv .cache/peers
+	.cache/peers/bin/python -m pip install --quiet --editable . --requirement benchmarks/peers.txt
+	$(PYTHON) -m venv .cache/quix
+	.cache/quix/bin/python -m pip install --quiet quixstreams==3.28.1
 	touch $@
