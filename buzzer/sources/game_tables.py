@@ -21,7 +21,7 @@ from buzzer.sources.tables import Table, header_key
 
 SOURCE = "csv"
 FORMS = [("home", "away"), ("winner", "loser"), ("team", "opponent")]
-_SITE_MARK = r"(?i)^(@ ?|at |vs\.? )"
+_SITE_MARK = r"(?i)^(@\s*|at\s+|vs\.?\s+)"
 _SCORE_PAIR = r"^(\d+) ?[-:\u2013] ?(\d+)$"
 
 

@@ -213,7 +213,7 @@ def test_a_forfeits_score_moves_no_rating(league, write, text):
 
 def test_a_schedule_may_mark_the_site_on_the_opponents_name(league, write):
     rows = [
-        "04,Oak,at Yew,60,70",
+        "04,Oak,at\u00a0Yew,60,70",
         "05,Oak,vs. Elm,61,50",
         "06,Oak,@Ash,62,51",
         "07,Oak,Atlas,63,52",
