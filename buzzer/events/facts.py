@@ -40,6 +40,10 @@ class Facts:
             lists[prefix] = [entry[2] for entry in sorted(entries)]
         return lists[prefix]
 
+    def edition(self, kind: type[Fact]) -> object:
+        """The same object until a fact of this type changes. It parses none of them."""
+        return self._sorted.setdefault(_type_name(kind), {}) if self.count(kind) else None
+
     def count(self, kind: type[Fact]) -> int:
         return len(self._json.get(_type_name(kind), ()))
 

@@ -170,7 +170,7 @@ class Kalman(Model[KalmanParameters]):
         """
         if season <= belief.league["season"][0]:
             return belief
-        facts = [history.facts.of(kind) or None for kind in self.reads]
+        facts = [history.facts.edition(kind) for kind in self.reads]
         inputs, last = (*belief, *facts), self._last_opening
         if not last or last[1] != (season, day) or [*map(id, last[0])] != [*map(id, inputs)]:
             opened = open_season(belief, season, day, history, self.parameters)
