@@ -129,6 +129,8 @@ class Cluster:
                 **{"request_timeout_ms": PATIENCE_SECONDS * 1000} | options,
                 bootstrap_timeout_ms=PATIENCE_SECONDS * 1000,
                 reconnect_backoff_max_ms=500,
+                # Every new client waits this long before it asks where a topic is.
+                retry_backoff_ms=10,
                 kafka_client=network,
             )
         except errors.KafkaError as error:
