@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_AS_THEY_ARE = {int, float, type(None)}
 
 
 def csv_rows(results: Sequence[Any]) -> Iterator[list[Any]]:
@@ -15,10 +16,12 @@ def csv_rows(results: Sequence[Any]) -> Iterator[list[Any]]:
     if rows:
         yield [_cell(name) for name in header]
     for row in rows:
-        yield [_cell(row.get(name)) for name in header]
+        yield [v if type(v) in _AS_THEY_ARE else _cell(v) for v in map(row.get, header)]
 
 
 def _flat(row: dict[str, Any]) -> dict[str, Any]:
+    if dict not in map(type, row.values()):
+        return row
     for name in [name for name, value in row.items() if isinstance(value, dict)]:
         row |= {f"{name}_{key}": value for key, value in row.pop(name).items()}
     return row
