@@ -33,7 +33,8 @@ def whole_process(*command, env=None):
         [sys.executable, "-m", *map(str, command)],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env=os.environ | (env or {}),
+        # An installed package has its bytecode, so a checkout must be allowed to keep its own.
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | (env or {}),
     )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
