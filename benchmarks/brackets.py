@@ -1,11 +1,6 @@
 """Bracket odds and pools, beside bracketology and bigdance, on the men's 2024 tournament.
 
-    python -m benchmarks.brackets [engine] [embedded] [kafka]
-
-bigdance brings pandas, which slows other peers' start-up once it is installed. So keep it apart:
-
-    pip install --target /tmp/bigdance bigdance==0.8.5
-    PYTHONPATH=/tmp/bigdance python -m benchmarks.brackets
+python -m benchmarks.brackets [engine] [embedded] [kafka]
 """
 
 import csv
@@ -16,11 +11,11 @@ import tempfile
 import time
 import tracemalloc
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 
 import bracketology
 import numpy as np
+from bigdance import cbb_brackets as peer
 from bracketology.simulators import upset_prob
 
 import buzzer
@@ -92,10 +87,6 @@ def pools(league):
     league.bracket_pool(SEASON, name="ncaa", size=POOL, runs=10_000)
     took = best_of(2, lambda: league.bracket_pool(SEASON, name="ncaa", size=POOL))
     report(f"A best entry for a pool of {POOL}, under 5 s", f"{took:.1f} s", took < 5)
-    if not find_spec("bigdance"):
-        return report("Pool simulation", "skipped without bigdance; see this file's docstring")
-    from bigdance import cbb_brackets as peer
-
     tree, winners, path, outlook = view(league, "elo", "field64", "exact")
     points = entries.points_by_result(tree, outlook.draw.seeds, [1, 2, 4, 8, 16, 32], "none")
     pool = Pool(
