@@ -2,7 +2,11 @@
 
 import random
 import signal
+import subprocess
+import sys
 import time
+
+import polars
 
 from tests.on_kafka.rig import until
 
@@ -59,3 +63,22 @@ def freeze_the_worker(rig, payloads):
     standby = rig.open("standby", kafka="")
     until(lambda: standby.status().seq >= newest, "the standby to catch up")
     return rig.assert_equal_to(clean, "standby")
+
+
+def kill_the_importer(rig, generated):
+    """The kill follows the import's first message, and so nearly always beats its marker."""
+    games = rig.folder / "games.csv"
+    polars.DataFrame(generated.games.columns).write_csv(games)
+    rig.worker().says("active")
+    command = [sys.executable, "-m", "buzzer", "import", games, "--store", rig.folder / "importer"]
+    opened = rig.log.games.end()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as importer:
+        while rig.log.games.end() == opened:
+            assert importer.poll() is None
+        importer.kill()
+    counted = len(rig.open().games())
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    clean = rig.open("clean", kafka="")
+    clean.import_files(games)
+    assert counted in (0, len(clean.games()))
+    return f"{counted:,} games counted before the rerun; {rig.assert_equal_to(clean)}"

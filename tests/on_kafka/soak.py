@@ -10,15 +10,27 @@ from tests.on_kafka import drills
 from tests.on_kafka.rig import Rig, finals
 
 
+def drill(name, address, run):
+    with tempfile.TemporaryDirectory() as folder, Rig(address, Path(folder)) as rig:
+        print(f"{name}: equal to a clean run; {run(rig)}", flush=True)
+
+
 def main(kills=50, seed=0):
-    payloads = finals(generate_league(240, 15, seed=seed))
-    with tempfile.TemporaryDirectory() as kills_at, tempfile.TemporaryDirectory() as nodes_at:
-        with running_broker() as address, Rig(address, Path(kills_at)) as rig:
-            outcome = drills.kill_the_worker(rig, payloads, kills, seed)
-            print(f"{kills} kills of the worker: equal to a clean run; {outcome}", flush=True)
-        with Cluster(nodes_at, nodes=3) as cluster, Rig(cluster.address, Path(nodes_at)) as rig:
-            outcome, _ = drills.lose_the_leader(rig, cluster, payloads)
-            print(f"two leaders lost of three nodes: equal to a clean run; {outcome}")
+    generated = generate_league(240, 15, seed=seed)
+    payloads = finals(generated)
+    with running_broker() as address:
+        drill("importer killed", address, lambda rig: drills.kill_the_importer(rig, generated))
+        drill(
+            f"worker killed {kills} times",
+            address,
+            lambda rig: drills.kill_the_worker(rig, payloads, kills, seed),
+        )
+    with tempfile.TemporaryDirectory() as folder, Cluster(folder, nodes=3) as cluster:
+        drill(
+            "two leaders lost from three nodes",
+            cluster.address,
+            lambda rig: drills.lose_the_leader(rig, cluster, payloads)[0],
+        )
 
 
 if __name__ == "__main__":

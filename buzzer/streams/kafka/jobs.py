@@ -87,8 +87,8 @@ class RatingJob(Job):
 
     def prepare(self) -> None:
         super().prepare()
-        self._open_log()
         self._rehearse()
+        self._open_log()  # Last, since whoever is quicker to open the log should be the only one.
 
     def resume(self) -> int:
         return self.store.progress().position
