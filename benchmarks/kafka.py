@@ -173,7 +173,9 @@ def live_delays(run, events):
         producer.produce(run.games, event, key=b"men")
         producer.poll(0)
     subscriber.join()
-    return 1000 * (np.array(seen) - sent)[LIVE_WARM_UP:]
+    delays = 1000 * (np.array(seen) - sent)
+    assert delays.min() > 0, "a record was matched with the wrong game"
+    return delays[LIVE_WARM_UP:]
 
 
 def latency(address):
@@ -181,10 +183,12 @@ def latency(address):
     events = list(games())
     past, live = events[: -LIVE_GAMES - LIVE_WARM_UP], events[-LIVE_GAMES - LIVE_WARM_UP :]
     p99 = {}
-    for system, history in (("buzzer", past), ("quix", past[-1000:])):
+    for system, history in (("buzzer", past), ("quix", past[-200:])):
         with Run(address, system) as run:
             run.rate(history)
-            time.sleep(1)
+            end = 0
+            while end < (end := run.feed_end()):  # Transaction markers have offsets too.
+                time.sleep(2)
             median, p99[system] = np.percentile(live_delays(run, live), [50, 99])
             report(f"latency, {system}", f"median {median:.1f} ms, p99 {p99[system]:.1f} ms")
     ratio = p99["buzzer"] / p99["quix"]

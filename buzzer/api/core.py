@@ -194,11 +194,11 @@ class LeagueCore:
         are a whole log that says so itself."""
         store = self._open()
         log = self._log(store)
+        if not whole_log and not store.ever_tracked():
+            payloads = [*self._opening_events(), *payloads]
         if self._topics and not store.follows():
             self._topics.create()
             self._topics.bind(store)
-        if not whole_log and not store.ever_tracked():
-            payloads = [*self._opening_events(), *payloads]
         log.append(payloads)
         self._catch_up(store)
 

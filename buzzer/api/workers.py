@@ -34,7 +34,7 @@ class WorkerVerbs(LeagueCore):
             if self.kafka:
                 from buzzer.streams.kafka.jobs import RatingJob
 
-                jobs = [RatingJob(*one._on_kafka(), one._opening_events) for one in leagues]
+                jobs = [RatingJob(*one._on_kafka(), one._opening_events()) for one in leagues]
                 return self._work(jobs, stop, on_note)
             while not stop.wait(IDLE_SECONDS):
                 for league in leagues:

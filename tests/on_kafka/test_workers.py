@@ -88,7 +88,7 @@ def test_leagues_spread_over_workers_and_one_store_takes_one_worker(rig):
 
 
 def test_a_fetch_that_does_not_follow_on_from_the_store_is_not_taken(rig, events):
-    job = RatingJob(rig.log, Processor(Store(None, "men")), list)
+    job = RatingJob(rig.log, Processor(Store(None, "men")), [])
     job._opened = True
     assert job.take(Fetch(job.source, 0, [(1, events[0]), (3, events[1])]))
     assert not job.take(Fetch(job.source, 4, [(5, events[3])]))

@@ -76,19 +76,17 @@ class Job:
 class RatingJob(Job):
     name = "ratings"
 
-    def __init__(
-        self, log: KafkaLog, processor: Processor, opening: Callable[[], list[bytes]]
-    ) -> None:
-        """`opening` gives the events that say which models a new log tracks."""
+    def __init__(self, log: KafkaLog, processor: Processor, opening: Sequence[bytes]) -> None:
+        """`opening` holds the events that say which models a new log tracks."""
         super().__init__(log, processor)
         self.source, self.outlet = log.games.name, log.ratings
         self._opening = opening
         self._opened = False
+        self._rehearse()
 
     def prepare(self) -> None:
         super().prepare()
-        self._rehearse()
-        self._open_log()  # Last, since whoever is quicker to open the log should be the only one.
+        self._open_log()
 
     def resume(self) -> int:
         return self.store.progress().position
@@ -107,13 +105,13 @@ class RatingJob(Job):
     def _rehearse(self) -> None:
         """Rate a game in memory, so that the first real one does not wait for kernels to load."""
         with contextlib.closing(Store(None, self.log.league)) as scratch:
-            Processor(scratch).process(list(enumerate([*self._opening(), _REHEARSAL], 1)))
+            Processor(scratch).process(list(enumerate([*self._opening, _REHEARSAL], 1)))
 
     def _open_log(self) -> None:
         """Track the default models if the whole log names none: another client may have made it."""
         self._opened = self._opened or self.store.ever_tracked()
         if not self._opened and self.resume() >= self.log.last():
-            self.log.append(self._opening())
+            self.log.append(self._opening)
             self._opened = True
 
 
