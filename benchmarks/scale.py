@@ -3,7 +3,7 @@
 Prints a Markdown table of milliseconds. Python and HTTP times are the best of a few calls in a
 process that has the league loaded, with nothing from the server's cache of answers. Command times
 are of one whole process. `--cpu` counts processor time instead, for a busy machine; HTTP is then
-left out, because its work is in another process.
+left out, because its work is in another process. "refused" is a request past the server's limits.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 
@@ -212,21 +213,26 @@ class Timings:
 
             def get(path):
                 unseen = path + "&unseen={calls}"
-                return lambda at: web.get(unseen.format(**vars(at))).raise_for_status()
+                return lambda at: web.get(unseen.format(**vars(at)))
 
             def add(at):
                 game = {"type": "game_final", "date": str(at.day), "home": at.home, "away": at.away}
-                web.post(
+                return web.post(
                     f"{API}/games",
                     json=game | {"home_score": 70, "away_score": 60},
                     headers={"Authorization": f"Bearer {TOKEN}"},
-                ).raise_for_status()
+                )
 
             requests = {what: get(API + verb.http) for what, verb in VERBS.items() if verb.http}
             requests |= {what: get(path) for what, path in PAGES.items()} | {"add": add}
             for what, request in requests.items():
-                request(site.fresh())
-                self.seconds["HTTP"][what].append(self.call(request, site))
+                first = request(site.fresh())
+                if first.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                    self.seconds["HTTP"][what].append(None)
+                    continue
+                first.raise_for_status()
+                seconds = self.call(lambda at, r=request: r(at).raise_for_status(), site)
+                self.seconds["HTTP"][what].append(seconds)
 
     def cold(self, site, scratch):
         """Each with an empty cache of kernels, and then again with what that compiled."""
@@ -249,6 +255,8 @@ class Timings:
 
 
 def _ms(seconds):
+    if seconds is None:
+        return "refused"
     return f"{1000 * seconds:,.{1 if seconds < 0.01 else 0}f}"
 
 
