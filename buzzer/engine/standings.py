@@ -12,6 +12,8 @@ from buzzer.events.layout import Games, first_on
 
 _SEASON_SLACK = 184
 """The data may put a game in a season from 1 January before its usual start."""
+OPENING_DAYS = 21
+REGULAR_GAMES = 10
 
 
 class Standings(NamedTuple):
@@ -44,8 +46,9 @@ def standings(games: Games, season: int, history: History) -> Standings:
     """A season's standings from games in fold order.
 
     A team is a member if a game or a fact gives it a conference that season. One that has only
-    played games that name no conference at all keeps last season's. Where that leaves no
-    member, every team that has played is a member.
+    played games that name no conference at all keeps last season's. So does one of last season's
+    regulars that has yet to play in the opening weeks, unless facts list this season's members.
+    Where that leaves no member, every team that has played is a member.
     """
     start = first_on(games, day_of(season_start(season - 1)) - _SEASON_SLACK)
     recent = games[start : first_on(games, day_of(season_start(season + 1)) + _SEASON_SLACK)]
@@ -54,10 +57,12 @@ def standings(games: Games, season: int, history: History) -> Standings:
     conference = np.where(named, named, declared.conference if declared else 0)
     played = wins + losses > 0
     unsaid = played & (conference == 0) & (left_blank == 0)
-    if not unsaid.any():
-        return Standings(wins, losses, conference, conference > 0)
-    last_named = _tally(recent, season - 1, len(history.teams))[2]
-    conference = np.where(unsaid, last_named, conference)
+    settled = recent[: first_on(recent, int(games["day"][-1]) - OPENING_DAYS + 1)]
+    opening = not declared and not (len(settled) and settled["season"][-1] >= season)
+    if opening or unsaid.any():
+        last_wins, last_losses, last_named, _ = _tally(recent, season - 1, len(history.teams))
+        awaited = opening & ~played & (last_wins + last_losses >= REGULAR_GAMES)
+        conference = np.where(unsaid | awaited, last_named, conference)
     return Standings(wins, losses, conference, conference > 0 if conference.any() else played)
 
 

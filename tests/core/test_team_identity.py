@@ -124,3 +124,13 @@ def test_a_season_of_bare_finals_keeps_last_seasons_top_division(league):
     )
     assert {row.team for row in league.ratings("elo")} == {"A", "B"}
     assert league.replay("elo", 2025).games == 1
+
+
+def test_last_seasons_members_stay_in_the_table_for_the_opening_weeks(played, generated):
+    members = sorted(generated.strengths[2025])
+    played.send(final("2025-11-03", members[0], members[1], 70, 60))
+    played.send(final("2025-11-23", members[0], "Guest", 70, 60))
+    records = {row.team: row.wins + row.losses for row in played.ratings()}
+    assert records == dict.fromkeys(members, 0) | {members[0]: 2, members[1]: 1}
+    played.send(final("2025-11-24", members[0], members[2], 70, 60))
+    assert {row.team for row in played.ratings()} == set(members[:3])

@@ -1,4 +1,4 @@
-"""Keeps a small store of the current format: `python -m tests.formats.keep`, once for each format."""
+"""Keeps a small store of the current format. Run `python -m tests.formats.keep` once for each."""
 
 import json
 import lzma
