@@ -189,7 +189,7 @@ class Timings:
         row = self.seconds["Python on Kafka" if kafka else "Python"]
         with buzzer.open(store, site.name if kafka else "men", kafka=kafka) as league:
             if kafka:
-                league.predict(site.home, site.away)
+                VERBS["add"].python(league, site.fresh())  # Loads the league, and connects.
             else:
                 row["import"].append(self.call(lambda at: league.import_files(at.games), site, 1))
                 league.load_bracket(site.bracket, season=SEASON)
