@@ -149,6 +149,7 @@ class FollowVerbs(ImportVerbs):
             errand.history = self._history()
             through = through or _first_unread(errand, warnings)
             errand.days = rounds.days_to_read(today, through, missing, reread=reread)
+            through = today  # only now is each earlier day sure to be read or noted as missed
             reading = source.poll(errand)
             warnings += [*reading.warnings, *(f"left out: {game}" for game in reading.problems)]
             outcomes += self._deliver(reading, today)
@@ -161,7 +162,7 @@ class FollowVerbs(ImportVerbs):
             errand.missed.update(errand.days)
         if not stop.is_set():  # a poll that was cut short says nothing of the service
             health = _after(health, source, errand, interval)
-            health = msgspec.structs.replace(health, read_through=through and today)
+            health = msgspec.structs.replace(health, read_through=through)
             self._save_health(health)
         parts = map(msgspec.structs.astuple, [Outcome(warnings=warnings), *outcomes])
         totals = [reduce(operator.add, field) for field in zip(*parts, strict=True)]
