@@ -5,16 +5,17 @@ from __future__ import annotations
 import datetime as dt
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from buzzer.engine.models import DEFAULT_TRACKED, best_model, create_model, model_names
 from buzzer.events.errors import InputError, StoreError
 from buzzer.events.log import Log, SqliteLog
 from buzzer.snapshots.health import SourceHealth, source_health
 from buzzer.snapshots.store import Store, league_name, store_path
+from buzzer.streams.feed import FeedRecord, records_after
 
 if TYPE_CHECKING:
     from buzzer.events.history import History
@@ -27,6 +28,15 @@ DEFAULT_STORE = "buzzer-data"
 
 OnProgress = Callable[[str, float, float | None], None]
 """Told of long work: what it is, how much is done, and out of how much if that is known."""
+
+
+class Written(NamedTuple):
+    """What came of one write's own events."""
+
+    records: Iterator[FeedRecord]
+    """Read only if they are wanted, since a whole log may have millions."""
+    rejects: list[str]
+    """Their causes."""
 
 
 class LeagueCore:
@@ -189,18 +199,31 @@ class LeagueCore:
             with store.transaction() if embedded else nullcontext():
                 yield self._load(store)
 
-    def _append(self, payloads: Sequence[bytes], *, whole_log: bool = False) -> None:
+    def _append(self, payloads: Sequence[bytes], *, whole_log: bool = False) -> Written:
         """Inside `_writing`. A new log first says which models it tracks, unless the payloads
         are a whole log that says so itself."""
         store = self._open()
-        log = self._log(store)
+        log, before = self._log(store), store.progress()
         if not whole_log and not store.ever_tracked():
             payloads = [*self._opening_events(), *payloads]
         if self._topics and not store.follows():
             self._topics.create()
             self._topics.bind(store)
-        log.append(payloads)
+        end = log.append(payloads)
         self._catch_up(store)
+        positions: Collection[int] = range(end - len(payloads) + 1, end + 1)
+        if len(payloads) > 1 and end - before.position > len(payloads):
+            # On Kafka, other producers' events may lie before and among ours.
+            ours = set(payloads)
+            fetches = log.read(before.position)
+            positions = {at for entries in fetches for at, payload in entries if payload in ours}
+        rejects = store.rows(
+            "SELECT position, cause FROM rejects WHERE position > ?", before.position
+        )
+        return Written(
+            (record for record in records_after(store, before.seq) if record.position in positions),
+            [cause for at, cause in rejects if at in positions],
+        )
 
     def _opening_events(self) -> list[bytes]:
         from buzzer.events.catalog import stamped

@@ -24,7 +24,7 @@ from buzzer.events.errors import InputError
 from buzzer.events.log import SqliteLog
 from buzzer.events.names import near_names
 from buzzer.snapshots.store import Store
-from buzzer.streams.feed import FeedRecord, records_after
+from buzzer.streams.feed import FeedRecord
 
 if TYPE_CHECKING:
     from buzzer.events.base import Event
@@ -90,7 +90,7 @@ class ImportVerbs(LeagueCore):
 
         self.on_progress("Checking", 0, None)
         with self._state() if dry_run else self._writing() as state:
-            seq, found = state.progress.seq, preview(state.history, events)
+            found = preview(state.history, events)
             joined = (
                 [] if live else proven_aliases(found.after, newcomers(state.history, found.after))
             )
@@ -99,13 +99,13 @@ class ImportVerbs(LeagueCore):
             teams = new_teams(state.history, found.after)
             doubles = [] if live else unmatched(found.after, newcomers(state.history, found.after))
             warnings = [] if live else misdated(state.history, found.after)
-            payloads = []
+            payloads, records = [], []
             if found.news and not dry_run:
                 found.news += locate_new(found.after, cities_in(found.after, found.news))
                 payloads = (
                     list(map(stamped, found.news)) if live else batch_payloads(found.news, cause)
                 )
-                self._append(payloads)
+                records = list(self._append(payloads).records)
             warnings += _box_warning(found.boxes_off) + _price_warnings(found.after, found.news)
             warnings += [
                 f"{alias.team} was taken as {alias.into}, since they have the same games;"
@@ -116,7 +116,6 @@ class ImportVerbs(LeagueCore):
             if found.repeated:
                 warnings.append(f"{found.repeated:,} rows repeat a game; the last of each counts")
             counts = found.new, found.unchanged, found.corrected, found.removed, found.facts
-            records = list(records_after(state.store, seq))
             return Outcome(*counts, len(payloads), teams, warnings, records, doubles)
 
     def import_log(self, lines: Iterable[bytes], *, dry_run: bool = False) -> Outcome:
@@ -160,35 +159,28 @@ class ImportVerbs(LeagueCore):
         from buzzer.events.catalog import stamped
         from buzzer.events.checks import check_live
 
-        history, seq = state.history, state.progress.seq
+        history = state.history
         boxes_off, unknown = check_live(history, events)
         known = history.teams.names
-        self._append(list(map(stamped, events)))
-        if embedded_reject := self._rejected_since(state, len(events)):
-            raise InputError(embedded_reject)
-        records = list(records_after(state.store, seq))
+        written = self._append(list(map(stamped, events)))
+        records, rejects = list(written.records), written.rejects
+        if rejects and not self._topics:
+            raise InputError(rejects[0])  # which undoes the whole write; a topic cannot
+        refusals = [f"an event was rejected, and does not count: {cause}" for cause in rejects]
         causes = [record.cause for record in records if record.game]
         games = sum(
             event.type in ("game_final", "game_corrected", "game_voided") for event in events
         )
         return Outcome(
             new=causes.count(None) + causes.count("late_game"),
-            unchanged=max(games - len(causes), 0),
+            unchanged=max(games - len(causes) - len(rejects), 0),
             corrected=causes.count("correction"),
             removed=causes.count("void"),
             events=len(events),
             new_teams=[NewTeam(name, near_names(name, known)) for name in unknown],
-            warnings=_box_warning(boxes_off) + _date_warnings(records),
+            warnings=refusals + _box_warning(boxes_off) + _date_warnings(records),
             records=records,
         )
-
-    def _rejected_since(self, state: LeagueState, events: int) -> str | None:
-        """On the embedded log, raising this undoes the whole write."""
-        if state.store.follows():
-            return None
-        first = state.progress.position - events
-        cause: str | None = state.store.value("SELECT cause FROM rejects WHERE position > ?", first)
-        return cause
 
 
 def _box_warning(count: int) -> list[str]:

@@ -12,7 +12,6 @@ from buzzer.api.archive import ArchiveCore
 from buzzer.api.importing import Outcome
 from buzzer.engine.models import DEFAULT_TRACKED, MODELS, create_model, model_class, model_names
 from buzzer.events.errors import InputError, NotFoundError
-from buzzer.streams.feed import records_after
 
 if TYPE_CHECKING:
     from buzzer.engine.models.base import Model
@@ -169,10 +168,9 @@ class ModelVerbs(ArchiveCore):
     def _change_models(self, state: LeagueState, event: Event) -> Outcome:
         from buzzer.events.catalog import stamped
 
-        seq = state.progress.seq
-        self._append([stamped(event)])
+        records = list(self._append([stamped(event)]).records)
         problems = [model.problem for model in state.store.tracked().values() if model.problem]
-        return Outcome(events=1, warnings=problems, records=list(records_after(state.store, seq)))
+        return Outcome(events=1, warnings=problems, records=records)
 
 
 def _parameters(standard: Model[Any], live: Mapping[str, Any]) -> list[ParameterInfo]:

@@ -9,7 +9,7 @@ from buzzer.events.log import SqliteLog
 from buzzer.snapshots.store import Store
 from buzzer.streams.kafka.feeds import key_of
 from tests.broker import free_port
-from tests.on_kafka.rig import tables, until
+from tests.on_kafka.rig import MINIMAL, tables, until
 
 
 def publish(rig, seqs):
@@ -36,6 +36,36 @@ def test_writes_go_to_the_topic_and_any_store_reads_them(rig, cli):
     assert SqliteLog(Store(other.path, "men")).end() == 0
     status = other.status().kafka
     assert (status.workers, status.worker_lag) == (0, rig.log.games.end())
+
+
+def test_a_write_reports_its_own_events_and_not_another_producers(rig, events, monkeypatch):
+    league, others = rig.open(), iter(events[1:])
+    league.send(events[0])
+    append = league._topics.append
+
+    def among_others(payloads):
+        for payload in payloads:
+            rig.produce([next(others), b"a reject"])
+            end = append([payload])
+        rig.produce([next(others)])
+        return end
+
+    monkeypatch.setattr(league._topics, "append", among_others)
+    sent = league.send(MINIMAL, MINIMAL | {"home": "Duke", "away": "Auburn"})
+    assert (sent.new, sent.warnings) == (2, [])
+    assert [record.game.home for record in sent.records] == ["Florida", "Duke"]
+    again = league.send(MINIMAL)
+    assert (again.new, again.unchanged, again.records) == (0, 1, [])
+    assert [record.cause for record in league.promote("elo", k=20).records] == ["models"]
+
+
+def test_a_write_says_which_of_its_events_were_rejected(rig):
+    sent = rig.open().send(
+        *(MINIMAL | {"game_id": str(n), "home_score": 70 + n} for n in range(33))
+    )
+    assert (sent.new, sent.unchanged) == (32, 0)
+    (warning,) = sent.warnings
+    assert "rejected" in warning
 
 
 def test_reading_creates_no_topic_and_no_store(rig):
