@@ -45,6 +45,18 @@ def test_pages_follow_the_topic_across_a_restart(page, rig, cli, generated, tmp_
     assert len(page.loads) == 2
 
 
+def test_the_commands_that_pages_suggest_write_to_the_topic(rig, store, events):
+    with serving(store, kafka=rig.address) as web:
+        empty = web.get("/").text
+        assert "buzzer import games.csv --kafka HOST:PORT" in empty
+        assert "--store" not in empty
+        assert rig.address not in empty
+        rig.open().send(*events[:40])
+        eventually(lambda: len(web.json(f"{API}/games")) == 40)
+        assert "--kafka HOST:PORT" in web.get("/men/bracket").text
+        assert "k=20 --kafka HOST:PORT" in web.get("/men/lab?model=elo&set.k=20").text
+
+
 def test_reads_outlive_the_broker_while_writes_and_health_fail(own_cluster, tmp_path, store):
     cluster = own_cluster()
     with Rig(cluster.address, tmp_path), serving(store, kafka=cluster.address) as web:

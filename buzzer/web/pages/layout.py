@@ -40,16 +40,20 @@ class Links:
     leagues: list[str]
     path: str
     query: dict[str, list[str]]
+    on_kafka: bool = False
 
     @classmethod
     def of(cls, request: Request, league: str) -> "Links":
         query = {name: request.query_params.getlist(name) for name in request.query_params}
-        return cls(league, site_of(request).names(), request.scope["path"], query)
+        site = site_of(request)
+        return cls(league, site.names(), request.scope["path"], query, bool(site.settings.kafka))
 
     @property
-    def league_option(self) -> str:
-        """What a command needs at its end to act on this league."""
-        return "" if self.league == "men" else f" --league {self.league}"
+    def options(self) -> str:
+        """What a command needs at its end to act on this league. The broker's address is not
+        given: it is no visitor's business, and may differ from where they are."""
+        league = "" if self.league == "men" else f" --league {self.league}"
+        return league + " --kafka HOST:PORT" * self.on_kafka
 
     def here(self, **changes: Any) -> str:
         """This page, with some of its query changed."""
