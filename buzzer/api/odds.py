@@ -10,6 +10,7 @@ import msgspec
 
 from buzzer.api.feed import POLL_SECONDS, FeedVerbs, Subscription
 from buzzer.api.workers import OnNote, WorkerVerbs
+from buzzer.engine.models import model_class
 from buzzer.events.names import NATIONAL, name_key
 from buzzer.snapshots.store import Store
 from buzzer.streams.odds import OddsRecord as OddsRecord
@@ -101,6 +102,8 @@ class OddsVerbs(FeedVerbs, WorkerVerbs):
                         title = {team.team: team.title for team in odds.teams}
                         point = OddsPoint(record.seq, record.date, title)
                         points.setdefault((odds.season, key == NATIONAL, key), []).append(point)
+        if not points:
+            model_class(model)  # A misspelt model is an error, not a history without odds.
         return points[max(points)] if points else []
 
 

@@ -78,6 +78,7 @@ def test_each_explanation_on_a_slate_ends_at_its_forecast(still):
     [
         ("/api/leagues/nobody/ratings", 404, "choose from men"),
         (f"{API}/ratings?model=oracle", 404, "choose from elo"),
+        (f"{API}/odds/history?model=oracle", 404, "choose from elo"),
         (f"{API}/ratings?as_of=2025", 422, "as_of: '2025' is not a date"),
         (f"{API}/ratings?format=xml", 422, "format"),
         (f"{API}/teams/Nowhere", 404, "Nowhere"),
