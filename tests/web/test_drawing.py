@@ -27,3 +27,9 @@ def test_a_possibility_never_reads_as_certain_or_impossible(chance, places):
 
 def test_a_change_that_rounds_to_nothing_has_no_sign():
     assert [wording.signed(value) for value in (-0.04, 0.04, 0.06)] == ["0.0", "0.0", "+0.1"]
+
+
+def test_conferences_have_the_names_that_fans_know():
+    codes = ["big_twelve", "a_ten", "big_ten", "acc", "ivy", "My League"]
+    names = ["Big 12", "Atlantic 10", "Big Ten", "ACC", "Ivy", "My League"]
+    assert list(map(wording.conference, codes)) == names

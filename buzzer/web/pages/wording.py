@@ -5,6 +5,17 @@ from zoneinfo import ZoneInfo
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
 _ACRONYM_LETTERS = 4
+_CONFERENCES = {
+    "a_sun": "ASUN",
+    "a_ten": "Atlantic 10",
+    "aec": "America East",
+    "big_twelve": "Big 12",
+    "ind": "Independent",
+    "ivy": "Ivy",
+    "pac_ten": "Pac-10",
+    "pac_twelve": "Pac-12",
+}
+"""Those whose code does not spell the name that fans know."""
 
 
 def number(value: float | None, places: int = 1) -> str:
@@ -48,7 +59,9 @@ def conference(name: str | None) -> str:
     """Sources give codes such as acc and big_ten. Any other name is shown as it is."""
     if not name or not name.islower():
         return name or ""
-    if len(name) <= _ACRONYM_LETTERS and name != "ivy":
+    if name in _CONFERENCES:
+        return _CONFERENCES[name]
+    if len(name) <= _ACRONYM_LETTERS:
         return name.upper()
     return name.replace("_", " ").title()
 
