@@ -18,6 +18,7 @@ import tempfile
 import threading
 import time
 import uuid
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +32,10 @@ from tests.broker import running_broker
 
 PEERS = Path(__file__).parent / "stream_peers"
 TEXT_COLUMNS = {"date", "stage", "home", "away", "city", "home_conference", "away_conference"}
-COMMITS = 12
-LIVE_GAMES, LIVE_WARM_UP, LIVE_RATE = 600, 100, 20
+ROUNDS = 4
+"""The processors take turns, so that a slow spell of the machine falls on all of them."""
+COMMITS_A_ROUND = 3
+LIVE_GAMES, LIVE_RATE = 1000, 20
 
 
 def games(passes=1):
@@ -87,6 +90,7 @@ class Run:
         reader = {"group.id": "timer", "enable.auto.commit": False, "fetch.wait.max.ms": 100}
         self.reader = Consumer(self.client | reader)
         self.cleanup.callback(self.reader.close)
+        self.producer = Producer(self.client | {"linger.ms": 0, "enable.idempotence": True})
         while self.system == "buzzer" and not Topic(self.cluster, self.games).end():
             time.sleep(0.1)  # It starts the log with the tracked models.
         return self
@@ -140,14 +144,21 @@ class Run:
 
 
 def catch_up(address):
-    """Timed on a running processor, after a first twelfth of the games has warmed it up."""
-    speeds = {}
-    for system, passes in (("buzzer", 4), ("quix", 4), ("faust tables", 1)):
-        events = list(games(passes))
-        step = len(events) // COMMITS
-        with Run(address, system, commit_every=step) as run:
+    """Timed on running processors, after one commit's worth of games has warmed each up."""
+    commits = 1 + ROUNDS * COMMITS_A_ROUND
+    with contextlib.ExitStack() as running:
+        runs, seconds, speeds = {}, defaultdict(float), {}
+        for system, passes in (("buzzer", 4), ("quix", 4), ("faust tables", 1)):
+            events = list(games(passes))
+            step = len(events) // commits
+            run = running.enter_context(Run(address, system, commit_every=step))
             run.rate(events[:step])
-            speeds[system] = step * (COMMITS - 1) / run.rate(events[step : step * COMMITS])
+            runs[system] = run, events[step:], step * COMMITS_A_ROUND
+        for turn in range(ROUNDS):
+            for system, (run, events, size) in runs.items():
+                seconds[system] += run.rate(events[turn * size : (turn + 1) * size])
+        for system, (run, _, size) in runs.items():
+            speeds[system] = ROUNDS * size / seconds[system]
             report(f"catch-up, {system}", f"{speeds[system]:,.0f} games/s, ends {run.last_elo()}")
     for peer, target in (("quix", 2), ("faust tables", 10)):
         ratio = speeds["buzzer"] / speeds[peer]
@@ -155,8 +166,6 @@ def catch_up(address):
 
 
 def live_delays(run, events):
-    producer = Producer(run.client | {"linger.ms": 0, "enable.idempotence": True})
-    run.reader.assign([TopicPartition(run.feed, 0, run.feed_end())])
     sent, seen = [], []
 
     def subscribe():
@@ -170,27 +179,32 @@ def live_delays(run, events):
     for number, event in enumerate(events):
         time.sleep(max(0, start + number / LIVE_RATE - time.perf_counter()))
         sent.append(time.perf_counter())
-        producer.produce(run.games, event, key=b"men")
-        producer.poll(0)
+        run.producer.produce(run.games, event, key=b"men")
+        run.producer.poll(0)
     subscriber.join()
     delays = 1000 * (np.array(seen) - sent)
     assert delays.min() > 0, "a record was matched with the wrong game"
-    return delays[LIVE_WARM_UP:]
+    return delays
 
 
 def latency(address):
     """Buzzer holds fifteen seasons first. Quix, committing every game, starts nearly empty."""
-    events = list(games())
-    past, live = events[: -LIVE_GAMES - LIVE_WARM_UP], events[-LIVE_GAMES - LIVE_WARM_UP :]
-    p99 = {}
-    for system, history in (("buzzer", past), ("quix", past[-200:])):
-        with Run(address, system) as run:
+    events, size = list(games()), LIVE_GAMES // ROUNDS
+    past, live = events[: -LIVE_GAMES - size], events[-LIVE_GAMES - size :]
+    delays, p99 = defaultdict(list), {}
+    with Run(address, "buzzer") as ours, Run(address, "quix") as theirs:
+        for run, history in ((ours, past), (theirs, past[-200:])):
             run.rate(history)
             end = 0
             while end < (end := run.feed_end()):  # Transaction markers have offsets too.
                 time.sleep(2)
-            median, p99[system] = np.percentile(live_delays(run, live), [50, 99])
-            report(f"latency, {system}", f"median {median:.1f} ms, p99 {p99[system]:.1f} ms")
+            run.reader.assign([TopicPartition(run.feed, 0, end)])
+        for start in range(0, len(live), size):
+            for run in (ours, theirs):
+                delays[run.system].append(live_delays(run, live[start : start + size]))
+    for system, (_warm_up, *rounds) in delays.items():
+        median, p99[system] = np.percentile(rounds, [50, 99])
+        report(f"latency, {system}", f"median {median:.1f} ms, p99 {p99[system]:.1f} ms")
     ratio = p99["buzzer"] / p99["quix"]
     report("latency, p99 at most half of quix's", f"{ratio:.2f} of it", ratio <= 0.5)
     report("latency, p99 under 25 ms", f"{p99['buzzer']:.1f} ms", p99["buzzer"] < 25)

@@ -42,6 +42,11 @@ def _tally(games: Games, season: int, teams: int) -> Ints:
     return tally
 
 
+def _around(games: Games, season: int) -> Games:
+    start = first_on(games, day_of(season_start(season)) - _SEASON_SLACK)
+    return games[start : first_on(games, day_of(season_start(season + 1)) + _SEASON_SLACK)]
+
+
 def standings(games: Games, season: int, history: History) -> Standings:
     """A season's standings from games in fold order.
 
@@ -50,8 +55,7 @@ def standings(games: Games, season: int, history: History) -> Standings:
     regulars that has yet to play in the opening weeks, unless facts list this season's members.
     Where that leaves no member, every team that has played is a member.
     """
-    start = first_on(games, day_of(season_start(season - 1)) - _SEASON_SLACK)
-    recent = games[start : first_on(games, day_of(season_start(season + 1)) + _SEASON_SLACK)]
+    recent = _around(games, season)
     wins, losses, named, left_blank = _tally(recent, season, len(history.teams))
     declared = history.conferences().get(season)
     conference = np.where(named, named, declared.conference if declared else 0)
@@ -60,7 +64,8 @@ def standings(games: Games, season: int, history: History) -> Standings:
     settled = recent[: first_on(recent, int(games["day"][-1]) - OPENING_DAYS + 1)]
     opening = not declared and not (len(settled) and settled["season"][-1] >= season)
     if opening or unsaid.any():
-        last_wins, last_losses, last_named, _ = _tally(recent, season - 1, len(history.teams))
+        earlier = _around(games, season - 1)
+        last_wins, last_losses, last_named, _ = _tally(earlier, season - 1, len(history.teams))
         awaited = opening & ~played & (last_wins + last_losses >= REGULAR_GAMES)
         conference = np.where(unsaid | awaited, last_named, conference)
     return Standings(wins, losses, conference, conference > 0 if conference.any() else played)

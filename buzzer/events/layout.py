@@ -1,6 +1,7 @@
 """One game as a row of a numpy array. The ledger, the store and every model share this layout."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -67,6 +68,11 @@ def differs(one: Games, other: Games) -> NDArray[np.bool_]:
     )
     width = _GAME_BYTES // 4
     return np.asarray((left[:, :width] != right[:, :width]).any(axis=1))
+
+
+def joined(parts: Sequence[Games]) -> Games:
+    """As bytes, because numpy copies such rows field by field."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(GAME)
 
 
 def with_room(games: Games, used: int, needed: int) -> Games:

@@ -77,7 +77,7 @@ def preview(history: History, events: Sequence[Event]) -> Preview:
     found.corrected = max(int(_changed(games_before, trial.games).sum()) - found.new, 0)
     found.repeated = rows - len(np.unique(np.concatenate(slots))) if slots else 0
     found.unchanged = max(rows - found.repeated - found.new - found.corrected - found.removed, 0)
-    found.boxes_off = sum(int(group.box_off.sum()) for group in groups)
+    found.boxes_off = sum(group.boxes_off() for group in groups)
     return found
 
 

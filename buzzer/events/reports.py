@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any, cast, get_type_hints
 
 import msgspec
@@ -48,8 +49,6 @@ class Reports:
     rows: layout.Games
     impossible: NDArray[np.bool_]
     """Rows that break a rule."""
-    box_off: NDArray[np.bool_]
-    """Rows whose box score does not add up to the final."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -57,10 +56,17 @@ class Reports:
     def text(self, name: str) -> Sequence[Any]:
         return self.columns.get(name) or [None] * len(self)
 
+    def boxes_off(self) -> int:
+        """How many box scores do not add up to their finals."""
+        box = self.rows["box"].reshape(len(self), len(BOX_FIELDS)).T
+        numbers = dict(zip(BOX_FIELDS, np.where(box == layout.UNKNOWN, np.nan, box), strict=True))
+        numbers |= {name: self.rows[name] for name in ("home_score", "away_score")}
+        return int(box_misses_final(numbers).sum())
+
     def take(self, indices: Sequence[int]) -> "Reports":
         columns = {name: [values[i] for i in indices] for name, values in self.columns.items()}
         at = np.asarray(indices, np.intp)
-        return Reports(columns, self.rows.take(at), self.impossible[at], self.box_off[at])
+        return Reports(columns, self.rows.take(at), self.impossible[at])
 
 
 class ScreenedGames(GamesReported):
@@ -83,7 +89,8 @@ def from_columns(columns: Columns) -> Reports:
     rows = layout.blank_games(count)
     rows["day"] = np.fromiter(map(dt.date.toordinal, columns["date"]), np.int32, count) - EPOCH
     months = rows["day"].astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
-    table = np.array([columns.get(name, missing) for name in NUMBER_FIELDS], np.float64)
+    cells = chain.from_iterable(columns.get(name, missing) for name in NUMBER_FIELDS)
+    table = np.fromiter(cells, np.float64).reshape(len(NUMBER_FIELDS), count)
     numbers = dict(zip(NUMBER_FIELDS, table, strict=True), year=1970 + months // 12)
     known = dict(zip(NUMBER_FIELDS, np.where(np.isnan(table), layout.UNKNOWN, table), strict=True))
 
@@ -104,7 +111,7 @@ def from_columns(columns: Columns) -> Reports:
         impossible |= [bool(t) and not possible_time(t) for t in tipoffs]
     for broken, _ in RULES:
         impossible |= broken(numbers)
-    return Reports(columns, rows, impossible, box_misses_final(numbers))
+    return Reports(columns, rows, impossible)
 
 
 def from_events(events: Sequence[GameEvent]) -> Reports:

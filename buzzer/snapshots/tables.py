@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from buzzer.engine.arrays import Floats, padded
+from buzzer.engine.arrays import Floats, Ints
 from buzzer.engine.standings import standings
+from buzzer.events.compiled import kernel
 from buzzer.events.history import History
 from buzzer.events.layout import first_on
 from buzzer.snapshots.ranking import TeamRow
@@ -14,6 +15,17 @@ from buzzer.snapshots.store import Store
 from buzzer.snapshots.timeline import Timeline
 
 WEEK = 7
+
+# Updating in place, unlike REPLACE, leaves the index alone. SQLite stores NaN as NULL.
+_PUT_RATING = (
+    "INSERT INTO ratings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET"
+    " (rating, week_ago, strength, uncertainty, offence, defence, tempo)"
+    " = (?3, ?4, ?5, ?6, ?7, ?8, ?9)"
+)
+_PUT_STANDING = (
+    "INSERT INTO standings VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE SET"
+    " (wins, losses, conference, member) = (?2, ?3, ?4, ?5)"
+)
 
 
 def rating_matrix(timeline: Timeline, day: int) -> Floats:
@@ -33,7 +45,7 @@ def standings_matrix(history: History, day: int) -> Floats:
     season = int(games["season"][-1]) if len(games) else 0
     if not season:
         return np.zeros((len(history.teams), 4))
-    return np.array(standings(games, season, history), np.float64).T
+    return np.stack(standings(games, season, history), axis=1, dtype=np.float64)
 
 
 def _standing(history: History, numbers: Sequence[float]) -> tuple[int, int, str | None, bool]:
@@ -54,6 +66,19 @@ def rows_on(timeline: Timeline, day: int) -> list[TeamRow]:
     ]
 
 
+@kernel
+def _differing(old: Floats, new: Floats) -> Ints:
+    """The rows of `new` that are not as in `old`. Rows that `old` lacks count as all NaN."""
+    rows, count = np.empty(len(new), np.int64), 0
+    for row in range(len(new)):
+        for column in range(new.shape[1]):
+            was, now = old[row, column] if row < len(old) else np.nan, new[row, column]
+            if was != now and (was == was or now == now):
+                rows[count], count = row, count + 1
+                break
+    return rows[:count]
+
+
 class TableWriter:
     """Writes only the rows that differ from what it last wrote."""
 
@@ -66,14 +91,9 @@ class TableWriter:
             self.drop_ratings(model)
 
         rows = [(model, *row) for row in self._changed(model, names, matrix, clear)]
-        self._store.write_many(
-            "DELETE FROM ratings WHERE model = ? AND team = ?",
-            (row[:2] for row in rows if row[2] != row[2]),
-        )
-        self._store.write_many(  # SQLite stores NaN as NULL
-            "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (row for row in rows if row[2] == row[2]),
-        )
+        if unrated := [row[:2] for row in rows if row[2] != row[2]]:
+            self._store.write_many("DELETE FROM ratings WHERE model = ? AND team = ?", unrated)
+        self._store.write_many(_PUT_RATING, (row for row in rows if row[2] == row[2]))
 
     def drop_ratings(self, model: str) -> None:
         self._written.pop(model, None)
@@ -86,8 +106,7 @@ class TableWriter:
         matrix = standings_matrix(history, history.newest_day)
         changed = self._changed(None, history.teams.names, matrix, clear)
         self._store.write_many(
-            "REPLACE INTO standings VALUES (?, ?, ?, ?, ?)",
-            [(name, *_standing(history, numbers)) for name, *numbers in changed],
+            _PUT_STANDING, [(name, *_standing(history, numbers)) for name, *numbers in changed]
         )
 
     def _changed(
@@ -98,6 +117,5 @@ class TableWriter:
             clear()
             old = matrix[:0]
         self._written[key] = names, matrix
-        old = padded(old, len(matrix), np.nan)
-        teams = np.flatnonzero(((old != matrix) & ((old == old) | (matrix == matrix))).any(axis=1))
+        teams = _differing(old, matrix)
         return zip(map(names.__getitem__, teams.tolist()), *matrix[teams].T.tolist(), strict=True)

@@ -4,11 +4,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from buzzer.engine.arrays import padded
+from buzzer.engine.arrays import Floats, padded
 from buzzer.engine.models.base import Model, State, Table
 from buzzer.events.days import AFTER_ALL, BEFORE_ALL
 from buzzer.events.history import History
-from buzzer.events.layout import first_on
+from buzzer.events.layout import Games, first_on
 from buzzer.snapshots.shelf import Shelf
 
 CHECKPOINTS = 12
@@ -63,6 +63,17 @@ class Timeline:
         if begin < end:
             state = self.model.state_after(state, games[begin:end], self.history)
         return _remember(self._states, day, state, CHECKPOINTS)
+
+    def fold_on(self, state: State, newest: Games) -> Floats:
+        """A pairwise model's ratings of both sides after each of the newest games, in any order,
+        given its state after all the others."""
+        fold, games = self.model.fold(state, newest, self.history), self.history.games
+        # A season's first games are left to `state_before`, which shelves a snapshot on its way.
+        if len(games) > len(newest) and newest["season"].max() <= games["season"][-len(newest) - 1]:
+            day = self.history.newest_day
+            _remember(self._states, day + 1, fold.state, CHECKPOINTS)
+            _remember(self._tables, day, self.model.table(fold.state, self.history), TABLES)
+        return np.asarray(fold.after)
 
     def table(self, day: int = AFTER_ALL) -> Table:
         """The table after that day's games; by default the live one."""

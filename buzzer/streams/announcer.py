@@ -1,7 +1,7 @@
 """Turns moves in the rating tables into feed records."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise, repeat
+from itertools import accumulate, count, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from buzzer.engine.arrays import Floats, Ints, padded
 from buzzer.events.compiled import kernel
 from buzzer.events.layout import UNKNOWN, Games
 from buzzer.snapshots.store import Store
-from buzzer.streams.feed import FeedGame, FeedRecord, RatingChange, store_records
+from buzzer.streams.feed import RECORDS_PER_ROW, FeedGame, FeedRecord, RatingChange, store_records
 
 HELD_CHANGES = 100_000
 """Records go to the store once they hold this many changes, to bound memory."""
@@ -121,28 +121,40 @@ class Announcer:
             new[:, at] = ratings = rounded(after[model])
             old[:, at] = _step_through(published, teams.ravel(), ratings.ravel()).reshape(-1, 2)
             self._published[model] = published
+        # A row of the store at a time, so that its objects stay in the processor's cache.
+        for start in range(0, len(games), RECORDS_PER_ROW):
+            at = slice(start, start + RECORDS_PER_ROW)
+            changes = self._changes_by_game(models, teams[at], old[at], new[at])
+            self._records += map(
+                FeedRecord,
+                count(self.seq + 1),
+                repeat(self._store.league),
+                repeat("game"),
+                positions[at],
+                changes,
+                feed_games(games[at], names),
+            )
+            self.seq += len(changes)
+            if len(self._records) >= RECORDS_PER_ROW:
+                self.flush()
+
+    def _changes_by_game(
+        self, models: list[str], teams: Ints, old: Floats, new: Floats
+    ) -> list[list[RatingChange]]:
+        """`old` and `new` are by game, model and side."""
         moved = old != new
         in_game, in_model, side = np.nonzero(moved)
         changes = list(
             map(
                 RatingChange,
                 map(models.__getitem__, in_model.tolist()),
-                map(names.__getitem__, teams[in_game, side].tolist()),
+                map(self._names.__getitem__, teams[in_game, side].tolist()),
                 _values(old[moved]),
                 new[moved].tolist(),
             )
         )
         bounds = pairwise(accumulate(moved.sum(axis=(1, 2)).tolist(), initial=0))
-        self._records += map(
-            FeedRecord,
-            range(self.seq + 1, self.seq + 1 + len(games)),
-            repeat(self._store.league),
-            repeat("game"),
-            positions,
-            [changes[start:stop] for start, stop in bounds],
-            feed_games(games, names),
-        )
-        self.seq += len(games)
+        return [changes[start:stop] for start, stop in bounds]
 
     def flush(self) -> None:
         store_records(self._store, self._records)

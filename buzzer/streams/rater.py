@@ -19,7 +19,7 @@ from buzzer.events.decoder import Finals, split
 from buzzer.events.errors import InputError
 from buzzer.events.games import GameEvent, GamesReported
 from buzzer.events.history import Change, spellings
-from buzzer.events.layout import FINAL, Games, first_on
+from buzzer.events.layout import FINAL, Games, first_on, joined
 from buzzer.events.log import Entry
 from buzzer.events.matching import CROWDED, REFUSED
 from buzzer.events.reports import Reports, from_events, from_table
@@ -39,6 +39,9 @@ class Rater:
         self._inbox = Inbox(state.store)
         self._announcer = Announcer(state.store, state.history.teams.names, state.progress.seq)
         self._moved = False
+        self._positions: list[int] = []
+        self._rows: list[Games] = []
+        """Finals that wait to be rated together, and their positions."""
 
     def rate(self, entries: Sequence[Entry]) -> None:
         """Apply entries and save the outcome. The caller holds the transaction."""
@@ -48,10 +51,12 @@ class Rater:
             if isinstance(item, Finals):
                 self._finals(*item)
                 continue
+            self._rate_waiting()
             try:
                 self._message(item, end)
             except InputError as error:
                 self._inbox.reject(item[0], str(error), item[1])
+        self._rate_waiting()
         self._inbox.flush()
         self._announcer.flush()
         self._state.save(end, self._announcer.seq, tables=self._moved)
@@ -68,7 +73,7 @@ class Rater:
             case None:
                 self._inbox.stage(str(header.batch), entry)
             case GameEvent():
-                self._reports([position], from_events([event]))
+                self._reports([position], self._history.encode(from_events([event])))
             case BatchCommitted():
                 self._commit(position, event)
             case ModelTracked() | ModelUntracked():
@@ -124,10 +129,20 @@ class Rater:
     def _finals(self, positions: Sequence[int], reports: Reports) -> None:
         if any(ids := reports.text("id")) and len(fresh := self._inbox.admit(ids)) < len(ids):
             positions, reports = [positions[at] for at in fresh], reports.take(fresh)
-        cuts = sorted({0, len(reports), *self._around_new_ids(reports)})
-        for start, stop in pairwise(cuts):
-            part = reports if len(cuts) == 2 else reports.take(range(start, stop))
-            self._reports(positions[start:stop], part)
+        cuts = set(self._around_new_ids(reports))
+        for start, stop in pairwise(sorted({0, len(reports), *cuts})):
+            if start in cuts:
+                self._rate_waiting()
+            part = reports.take(range(start, stop)) if cuts else reports
+            self._positions += positions[start:stop]
+            self._rows.append(self._history.encode(part))
+            if stop in cuts:
+                self._rate_waiting()
+
+    def _rate_waiting(self) -> None:
+        positions, rows, self._positions, self._rows = self._positions, self._rows, [], []
+        if rows:
+            self._reports(positions, joined(rows))
 
     def _around_new_ids(self, reports: Reports) -> Iterator[int]:
         """A new pairing of a name and an id may regroup teams, so its report is taken alone."""
@@ -139,10 +154,9 @@ class Rater:
                     if isinstance(label, tuple) and not self._history.teams.knows(TeamRef(*label)):
                         yield from (at, at + 1)
 
-    def _reports(self, positions: Sequence[int], reports: Reports) -> None:
+    def _reports(self, positions: Sequence[int], rows: Games) -> None:
         """Reports that are each an event of their own."""
         history, timelines = self._history, self._state.timelines
-        rows = history.encode(reports)
         self._restate(positions[0], "teams")
         dense = not all(timeline.model.pairwise for timeline in timelines.values())
         at = 0
@@ -168,8 +182,7 @@ class Rater:
         by_arrival = np.argsort(recent["order"])
         games = recent.take(by_arrival[np.searchsorted(recent["order"][by_arrival], orders)])
         after = {
-            name: np.asarray(timeline.model.fold(before[name], games, history).after)
-            for name, timeline in timelines.items()
+            name: timeline.fold_on(before[name], games) for name, timeline in timelines.items()
         }
         self._announcer.announce_games(positions, games, after, history.teams.names)
         self._moved = True

@@ -18,7 +18,7 @@ Answer = TypeVar("Answer")
 # command's wait for a dead broker under ten seconds.
 PATIENCE_SECONDS = 4
 DELIVERY_SECONDS = 8
-FETCH_BYTES = 4 * 1024 * 1024
+FETCH_BYTES = 8 * 1024 * 1024
 
 # A partition without a leader shows as an unknown broker.
 PASSING = (OSError, errors.KafkaTimeoutError, errors.Cancelled, errors.UnknownBrokerIdError)
