@@ -14,7 +14,7 @@ from buzzer.engine.models import DEFAULT_TRACKED, best_model, create_model, mode
 from buzzer.events.errors import InputError, StoreError
 from buzzer.events.log import Log, SqliteLog
 from buzzer.snapshots.health import SourceHealth, source_health
-from buzzer.snapshots.store import Store, league_name, store_path
+from buzzer.snapshots.store import DamagedStateError, Store, league_name, store_path
 from buzzer.streams.feed import FeedRecord, records_after
 
 if TYPE_CHECKING:
@@ -152,8 +152,6 @@ class LeagueCore:
 
     def _load(self, store: Store) -> LeagueState:
         """The state at the log's end. Damaged derived state is rebuilt on the way."""
-        from buzzer.snapshots.pieces import DamagedStateError
-
         try:
             self._catch_up(store)
             return self._processor(store).current()

@@ -3,16 +3,8 @@
 import zlib
 from collections.abc import Iterable
 
-from buzzer.events.errors import StoreError
 from buzzer.events.history import Saved
-from buzzer.snapshots.store import Store
-
-
-class DamagedStateError(StoreError):
-    """Derived state does not hold together. The log can rebuild it."""
-
-    def __init__(self, store: Store) -> None:
-        super().__init__(f"the derived state in {store.path} is damaged: run `buzzer rebuild`")
+from buzzer.snapshots.store import DamagedStateError, Store
 
 
 def save_pieces(store: Store, pieces: Iterable[Saved], position: int) -> None:

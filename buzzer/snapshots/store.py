@@ -145,3 +145,10 @@ class Store(Database):
         with self.transaction():
             for table in DERIVED_TABLES:
                 self.rows(f"DELETE FROM {table}")
+
+
+class DamagedStateError(StoreError):
+    """Derived state does not hold together. The log can rebuild it."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(f"the derived state in {store.path} is damaged: run `buzzer rebuild`")

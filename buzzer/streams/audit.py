@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-import msgspec
-
 from buzzer.events.log import Log
 from buzzer.snapshots.listing import listed
-from buzzer.snapshots.pieces import DamagedStateError
-from buzzer.snapshots.store import Store
+from buzzer.snapshots.store import DamagedStateError, Store
 from buzzer.streams.feed import records_after
 from buzzer.streams.processor import Processor
 
@@ -48,7 +45,7 @@ def differences(live: Store, twin: Store) -> list[str]:
                 if mine != rebuilt and not _close(mine, rebuilt):
                     found.append(f"{name}: stored {mine!s:.300}, rebuilt {rebuilt!s:.300}")
                     break
-        except (DamagedStateError, msgspec.DecodeError):
+        except DamagedStateError:
             found.append(f"{name}: the stored copy is damaged")
     return found
 

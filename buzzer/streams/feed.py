@@ -4,9 +4,10 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+import lz4.frame
 import msgspec
 
-from buzzer.snapshots.store import Store
+from buzzer.snapshots.store import DamagedStateError, Store
 
 RECORDS_PER_ROW = 500
 ROWS_PER_READ = 20
@@ -54,17 +55,26 @@ def store_records(store: Store, records: Sequence[FeedRecord]) -> None:
     runs = (records[at : at + RECORDS_PER_ROW] for at in range(0, len(records), RECORDS_PER_ROW))
     store.write_many(
         "INSERT INTO feed VALUES (?, ?, ?)",
-        ((run[-1].seq, run[0].seq, _encoder.encode_lines(run)) for run in runs),
+        ((run[-1].seq, run[0].seq, _packed(run)) for run in runs),
     )
+
+
+def _packed(records: Sequence[FeedRecord]) -> bytes:
+    """A quarter of the size, which takes less time than writing the rest would."""
+    return bytes(lz4.frame.compress(_encoder.encode_lines(records), content_checksum=True))
 
 
 def lines_after(store: Store, seq: int) -> list[bytes]:
     """The next records as JSON, starting with number `seq + 1`. Empty at the feed's end."""
     lines: list[bytes] = []
-    for first_seq, records in store.rows(
+    for first_seq, packed in store.rows(
         "SELECT first_seq, records FROM feed WHERE last_seq > ? ORDER BY last_seq LIMIT ?",
         *(min(seq, _LARGEST_INTEGER), ROWS_PER_READ),
     ):
+        try:
+            records = lz4.frame.decompress(packed)
+        except (RuntimeError, TypeError):
+            raise DamagedStateError(store) from None
         lines += records.split(b"\n")[max(seq + 1 - first_seq, 0) : -1]
     return lines
 

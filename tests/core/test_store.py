@@ -67,6 +67,16 @@ def test_verify_finds_a_changed_rating_and_rebuild_mends_it(played):
     assert played.verify().largest_gap == 0
 
 
+def test_a_damaged_feed_is_never_handed_out_and_rebuild_mends_it(played):
+    before = played.feed()
+    tamper(played, "UPDATE feed SET records = substr(records, 1, length(records) - 9)")
+    with pytest.raises(buzzer.StoreError, match="buzzer rebuild"):
+        played.feed()
+    assert not played.verify().ok
+    played.rebuild()
+    assert played.feed() == before
+
+
 @pytest.mark.parametrize(
     "damage",
     [

@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from buzzer.events.log import Entry
-from buzzer.snapshots.pieces import DamagedStateError
-from buzzer.snapshots.store import Store
+from buzzer.snapshots.store import DamagedStateError, Store
 from buzzer.streams.brackets import BracketConsumer
 from buzzer.streams.feed import lines_after
 from buzzer.streams.kafka.feeds import FeedTopic
