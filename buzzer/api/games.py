@@ -26,22 +26,17 @@ class GameVerbs(ImportVerbs):
         last: int | None = None,
     ) -> list[Game]:
         """The games that count, in the order that they are rated. Both dates are included."""
-        from buzzer.events.layout import first_on
-        from buzzer.snapshots.listing import listed, of_team
+        from buzzer.snapshots.listing import listed
 
         with self._state() as state:
-            games = state.history.games
-            if since is not None:
-                games = games[first_on(games, day_of(as_date(since))) :]
-            if until is not None:
-                games = games[: first_on(games, day_of(as_date(until)) + 1)]
-            if team is not None:
-                games = of_team(games, state.history.teams.require(team))
-            if season is not None:
-                games = games.compress(games["season"] == season)
-            if last is not None:
-                games = games[max(len(games) - last, 0) :]
-            return listed(games, state.history)
+            return listed(_chosen(state.history, team, season, since, until, last), state.history)
+
+    def game_details(self, **filters: Any) -> list[dict[str, Any]]:
+        """`games` with their box scores and tip-offs, as the columns of a games CSV."""
+        from buzzer.snapshots.listing import details
+
+        with self._state() as state:
+            return details(_chosen(state.history, **filters), state.history)
 
     def add_game(
         self,
@@ -90,7 +85,7 @@ class GameVerbs(ImportVerbs):
         with self._writing() as state:
             history = state.history
             game = _find_game(history, team, opponent, date)
-            known, named = details_of(game, history), _named(history, game)
+            known, named = details_of(game, history)[0], _named(history, game)
             # Details that the correction leaves out stay open to their sources.
             kept = known if move_to else ("home_score", "away_score", "neutral", "season")
             fields = {name: known[name] for name in kept} | named | details
@@ -167,3 +162,26 @@ def _hosted(fields: dict[str, Any], history: History, game: Games, host: str) ->
         if fields.get("market_margin"):
             fields["market_margin"] *= -1
     return fields | {"neutral": False}
+
+
+def _chosen(
+    history: History,
+    team: str | None = None,
+    season: int | None = None,
+    since: DateLike | None = None,
+    until: DateLike | None = None,
+    last: int | None = None,
+) -> Games:
+    from buzzer.events.layout import first_on
+    from buzzer.snapshots.listing import of_team
+
+    games = history.games
+    if since is not None:
+        games = games[first_on(games, day_of(as_date(since))) :]
+    if until is not None:
+        games = games[: first_on(games, day_of(as_date(until)) + 1)]
+    if team is not None:
+        games = of_team(games, history.teams.require(team))
+    if season is not None:
+        games = games.compress(games["season"] == season)
+    return games if last is None else games[max(len(games) - last, 0) :]

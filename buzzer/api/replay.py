@@ -68,7 +68,7 @@ class ReplayVerbs(SnapshotVerbs):
         **lists: Any,
     ) -> Sweep:
         """`replay` for every combination of some parameters' values, on all cores."""
-        from buzzer.engine.sweep import Grid
+        from buzzer.engine.grid import Grid
         from buzzer.snapshots.sweep import Sweep
 
         _, backtest, base, branch = self._setup(model, seasons, frozen, since, snapshot)

@@ -44,10 +44,10 @@ class TuneVerbs(ArchiveCore):
         margins and chances together, to results moved `line_share` of the way to the betting line.
         Nothing changes until `promote`.
         """
+        from buzzer.engine.grid import Grid
         from buzzer.engine.least_squares import LeastSquares
         from buzzer.engine.scoring import LOSSES
         from buzzer.engine.search import MOST_SEARCHED, GridChooser, JointSearch, searchable
-        from buzzer.engine.sweep import Grid
         from buzzer.snapshots.replay import varied
         from buzzer.snapshots.tuning import walk_forward
 

@@ -37,15 +37,17 @@ _details = click.option(
 @click.option("--since", metavar="DATE")
 @click.option("--until", metavar="DATE")
 @click.option("--last", type=click.IntRange(min=1), metavar="N", help="Only the newest N.")
+@click.option("--details", is_flag=True, help="With box scores and tip-offs, in CSV and JSON.")
 @format_option
 @with_league
-def games(league: League, form: str, **filters: Any) -> None:
+def games(league: League, form: str, details: bool, **filters: Any) -> None:
     """List the games that count.
 
     \b
     buzzer games --team Duke --season 2025
     """
-    show(league.games(**filters), form, GAME_COLUMNS)
+    verb = league.game_details if details and form != "table" else league.games
+    show(verb(**filters), form, GAME_COLUMNS)
 
 
 @click.group()

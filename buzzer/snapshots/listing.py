@@ -85,15 +85,16 @@ def listed(games: Games, history: History) -> list[Game]:
     )
 
 
-def details(game: Games, history: History) -> dict[str, Any]:
-    """Everything known of one game (an array of one), as the fields of an event."""
-    fields = msgspec.structs.asdict(listed(game, history)[0])
-    box = zip(BOX_FIELDS, game["box"].ravel().tolist(), strict=True)
-    fields |= {name: count for name, count in box if count != UNKNOWN}
-    if (tipoff := int(game["tipoff"][0])) != NO_TIPOFF:
-        fields["tipoff"] = dt.datetime.fromtimestamp(tipoff * 60, dt.UTC)
-    del fields["source"]
-    return fields
+def details(games: Games, history: History) -> list[dict[str, Any]]:
+    """Everything known of each game, as the fields of an event."""
+    boxes = games["box"].reshape(len(games), len(BOX_FIELDS)).tolist()
+    found = list(map(msgspec.structs.asdict, listed(games, history)))
+    for fields, box, tipoff in zip(found, boxes, games["tipoff"].tolist(), strict=True):
+        del fields["source"]
+        fields |= {name: n for name, n in zip(BOX_FIELDS, box, strict=True) if n != UNKNOWN}
+        if tipoff != NO_TIPOFF:
+            fields["tipoff"] = dt.datetime.fromtimestamp(tipoff * 60, dt.UTC)
+    return found
 
 
 def of_team(games: Games, team: int) -> Games:

@@ -123,16 +123,16 @@ class Announcer:
             self._published[model] = published
         # A row of the store at a time, so that its objects stay in the processor's cache.
         for start in range(0, len(games), RECORDS_PER_ROW):
-            at = slice(start, start + RECORDS_PER_ROW)
-            changes = self._changes_by_game(models, teams[at], old[at], new[at])
+            row = slice(start, start + RECORDS_PER_ROW)
+            changes = self._changes_by_game(models, teams[row], old[row], new[row])
             self._records += map(
                 FeedRecord,
                 count(self.seq + 1),
                 repeat(self._store.league),
                 repeat("game"),
-                positions[at],
+                positions[row],
                 changes,
-                feed_games(games[at], names),
+                feed_games(games[row], names),
             )
             self.seq += len(changes)
             if len(self._records) >= RECORDS_PER_ROW:

@@ -13,9 +13,9 @@ from buzzer.events.control import ModelTracked, ModelUntracked
 from buzzer.events.days import BEFORE_ALL
 from buzzer.events.errors import InputError, LimitError, StoreError
 from buzzer.events.history import Change, History
-from buzzer.snapshots.pieces import DamagedStateError, pieces_after, save_pieces
+from buzzer.snapshots.pieces import pieces_after, save_pieces
 from buzzer.snapshots.shelf import Shelf
-from buzzer.snapshots.store import Progress, Store
+from buzzer.snapshots.store import DamagedStateError, Progress, Store
 from buzzer.snapshots.tables import TableWriter, rating_matrix
 from buzzer.snapshots.timeline import Timeline
 

@@ -30,7 +30,7 @@ FEEDS = {
     ),
 }
 CONSUMER_PAUSE_SECONDS = 0.02
-KAFKA_PAUSE_SECONDS = 0.05
+KAFKA_PAUSE_SECONDS = 0.1
 
 
 def _update_odds(league: League, _: Worker) -> None:

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import buzzer
+from buzzer.sources.generator import generate_league
 from tests.core import oracle
 from tests.core.reports import final, table
 
@@ -34,6 +36,19 @@ def test_the_life_of_a_game(cli):
     cli("game", "void", "Alder", "Birch")
     assert cli.json("games") == cli.json("ratings", "--all") == []
     assert "equals a rebuild" in cli("verify")
+
+
+def test_games_with_their_details_import_to_the_same_ratings(cli, league, tmp_path):
+    league.ingest(generate_league(10, 1, seed=4).finals())
+    league.add_game("Alder", "Birch", 70, 60, date="2025-01-04", tipoff="2025-01-04T19:00-05:00")
+    saved = tmp_path / "games.csv"
+    saved.write_text(cli("games", "--details", "--format", "csv"))
+    with buzzer.open(tmp_path / "copy") as copy:
+        copy.import_files(saved)
+        assert copy.ratings("kalman", all=True) == league.ratings("kalman", all=True)
+        assert copy.ratings("kalman")[0].tempo is not None
+        (game,) = copy.game_details(team="Alder")
+        assert game["tipoff"].isoformat() == "2025-01-05T00:00:00+00:00"
 
 
 @pytest.mark.parametrize(

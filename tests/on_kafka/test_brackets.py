@@ -44,3 +44,17 @@ def test_odds_follow_the_feed_from_a_store_of_their_own_and_survive_a_kill(rig, 
     assert [point.seq for point in reader.odds_history(model="elo")] == [
         odds["seq"] for odds in rig.raw_feed(rig.log.odds)
     ]
+
+
+def test_a_moved_store_waits_quietly_for_its_feed_to_be_published(rig, cli, tmp_path):
+    with rig.open("moved", kafka="") as league:
+        league.add_game("Alder", "Birch", 70, 60, date="2025-01-04")
+        (tmp_path / "bracket.csv").write_text("region,seed,team\nA,1,Alder\nA,2,Birch\n")
+        league.load_bracket(tmp_path / "bracket.csv", season=2025)
+        odds = league.update_odds()
+    cli("log", "move", "--store", league.directory)
+    worker = rig.worker("moved", job="brackets").says("active")
+    with rig.open("reader").subscribe_odds() as published:
+        assert until(published.next_ready, "odds") == odds
+    worker.stop()
+    assert "Lost touch" not in worker.log()

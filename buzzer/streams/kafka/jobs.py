@@ -132,16 +132,17 @@ class BracketJob(Job):
         super().__init__(log, processor)
         self.source, self.outlet = log.ratings.name, log.odds
         self._on_record = on_record
-        self._start = self._newest = 0
+        self._start = self._end = self._newest = 0
 
     def prepare(self) -> None:
         super().prepare()
         self.log.ratings.tail(self.log.identity())  # Refuses the feed of another log.
-        self._start = self.log.ratings.start()
+        self._start, self._end = self.log.ratings.start(), self.log.ratings.end()
 
     def resume(self) -> int:
-        # The record after a seq is never at a lower offset than that seq.
-        return max(odds_cursor(self.store), self._start)
+        # The record after a seq is never at a lower offset than that seq. A store that was
+        # moved onto Kafka is ahead of the topic until a rating worker has published its feed.
+        return max(min(odds_cursor(self.store), self._end), self._start)
 
     def take(self, fetch: Fetch) -> bool:
         for _, line in fetch.entries:

@@ -1,5 +1,6 @@
 """A league's log as a Kafka topic. A position is an offset plus one."""
 
+import time
 from collections.abc import Iterator, Sequence
 
 from buzzer.events.errors import BrokerError, StoreError
@@ -9,6 +10,9 @@ from buzzer.streams.kafka.cluster import Cluster
 from buzzer.streams.kafka.feeds import FeedTopic
 from buzzer.streams.kafka.settings import Settings
 from buzzer.streams.kafka.topic import Topic
+
+WHOLE_SECONDS = 1
+"""A busy reader asks where the topic starts and ends this often, and which topic it is always."""
 
 
 class KafkaLog:
@@ -21,6 +25,7 @@ class KafkaLog:
         self.ratings = FeedTopic(self.cluster, settings.topic(league, "ratings"), dense=True)
         self.odds = FeedTopic(self.cluster, settings.topic(league, "odds"), dense=False)
         self._id: str | None = None
+        self._found_whole = 0.0
 
     def append(self, payloads: Sequence[bytes]) -> int:
         return self.games.append(payloads)
@@ -61,6 +66,8 @@ class KafkaLog:
             )
         if found and found != self._id:
             self.games.check_retention()
+        elif found and time.monotonic() - self._found_whole < WHOLE_SECONDS:
+            return
         self._id = found
         if found and (start := self.games.start()):
             raise self._refusal(
@@ -72,6 +79,8 @@ class KafkaLog:
                 f"The topic {name} ends at {end:,}, but the store has read it to {position:,}:"
                 " the broker lost messages. To follow the topic as it is now, use a new --store."
             )
+        if position:
+            self._found_whole = time.monotonic()
 
     def bind(self, store: Store) -> None:
         """Check the topic for a store, which from now on follows it and no other log."""
@@ -94,7 +103,8 @@ class KafkaLog:
     def _refusal(self, cause: str) -> BrokerError:
         return BrokerError(
             f"{cause}\nTo start again from the games that a store has, run without --kafka:"
-            f" `buzzer games --league {self.league} --format csv > games.csv`. Then delete the"
-            f" topics {self.cluster.settings.topic(self.league, '*')}, and"
-            " `buzzer import games.csv --kafka HOST:PORT` into a new --store."
+            f" `buzzer games --league {self.league} --details --format csv > games.csv`. Then"
+            f" delete the topics {self.cluster.settings.topic(self.league, '*')}, and"
+            " `buzzer import games.csv --kafka HOST:PORT` into a new --store. Rosters, aliases,"
+            " brackets and promotions must then be loaded again."
         )
