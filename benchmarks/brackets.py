@@ -66,12 +66,12 @@ def monte_carlo(league):
         )
         report(f"Monte Carlo, {what}, at least {target}x", figures, peer / ours >= target)
     peaks = []
-    for runs in (10_000, 10_000_000):
+    for runs in (RUNS, 10_000_000):
         tracemalloc.start()
         simulated_wins(*given, runs, 0)
         peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
         tracemalloc.stop()
-    figures = f"{peaks[0]:.2f} MB for 10,000 runs, {peaks[1]:.2f} MB for 10,000,000"
+    figures = f"{peaks[0]:.2f} MB for {RUNS:,} runs, {peaks[1]:.2f} MB for 10,000,000"
     report("Memory independent of runs", figures, peaks[1] < 1.05 * peaks[0])
 
 

@@ -17,10 +17,10 @@ import numpy as np
 
 from buzzer.engine.arrays import Floats
 from buzzer.engine.backtest import Backtest
+from buzzer.engine.cores import on_all_cores
 from buzzer.engine.models.base import Forecasts, Model
 from buzzer.engine.scoring import LEAST_CHANCE
 from buzzer.engine.search import Choice, OnWork, Values, check_searchable
-from buzzer.engine.sweep import on_all_cores
 from buzzer.events.errors import InputError
 
 MARGIN_SPREAD = 11.0

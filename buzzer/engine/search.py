@@ -6,9 +6,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from buzzer.engine.backtest import Backtest
+from buzzer.engine.cores import on_all_cores
+from buzzer.engine.grid import Grid
 from buzzer.engine.models.base import Model
 from buzzer.engine.scoring import score
-from buzzer.engine.sweep import Grid, on_all_cores
 from buzzer.events.errors import InputError, LimitError
 
 MOST_SEARCHED = 20

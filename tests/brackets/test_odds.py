@@ -81,7 +81,16 @@ def test_a_seed_fixes_the_result():
     assert (first != other).any()
 
 
-def test_memory_does_not_grow_with_runs():
+def test_the_number_of_cores_changes_no_odds(monkeypatch):
+    tree, path = full_tree(16), FixedChances(np.full((16, 16), 0.5))
+    shared = simulated_wins(tree, tree.unplayed(), path, 50_001, 7)
+    monkeypatch.setattr("buzzer.engine.cores.MOST_THREADS", 1)
+    assert (simulated_wins(tree, tree.unplayed(), path, 50_001, 7) == shared).all()
+    assert shared.sum(axis=1) == pytest.approx(1)
+
+
+def test_memory_does_not_grow_with_runs(monkeypatch):
+    monkeypatch.setattr("buzzer.engine.cores.MOST_THREADS", 1)
     tree, path = full_tree(64), FixedChances(np.full((64, 64), 0.5))
     peaks = []
     for runs in (2000, 2000, 1_000_000):

@@ -264,12 +264,12 @@ def _count(row: Teams, team: np.uint8) -> np.uint16:
 
 
 @kernel
-def count_wins(plan: Plan, stream: np.uint64, runs: int) -> Integers:
-    """[slot, team]: in how many runs the team won the slot."""
+def count_wins(plan: Plan, stream: np.uint64, runs: int, share: int, shares: int) -> Integers:
+    """[slot, team]: in how many of one share of the runs the team won the slot."""
     teams = len(plan.sides) + 1
     counts = np.zeros((teams - 1, teams), np.int64)
     block = new_block(plan)
-    for index in range(-(-runs // LANES)):
+    for index in range(share, -(-runs // LANES), shares):
         play_block(plan, block, substream(stream, index))
         used = min(LANES, runs - index * LANES)
         for slot in range(teams - 1):
@@ -281,12 +281,12 @@ def count_wins(plan: Plan, stream: np.uint64, runs: int) -> Integers:
 
 
 @kernel
-def count_results(plan: Plan, stream: np.uint64, runs: int) -> Integers:
-    """[a, b]: in how many runs a met b and beat it."""
+def count_results(plan: Plan, stream: np.uint64, runs: int, share: int, shares: int) -> Integers:
+    """[a, b]: in how many of one share of the runs a met b and beat it."""
     teams = len(plan.sides) + 1
     counts = np.zeros((teams, teams), np.int64)
     block = new_block(plan)
-    for index in range(-(-runs // LANES)):
+    for index in range(share, -(-runs // LANES), shares):
         play_block(plan, block, substream(stream, index))
         for slot in range(teams - 1):
             for lane in range(min(LANES, runs - index * LANES)):

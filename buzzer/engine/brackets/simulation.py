@@ -1,5 +1,6 @@
 """Monte Carlo odds, for any kind of path dependence."""
 
+from collections.abc import Callable
 from functools import cache
 from statistics import NormalDist
 
@@ -9,6 +10,7 @@ from buzzer.engine.arrays import Flags, Floats
 from buzzer.engine.brackets import lanes
 from buzzer.engine.brackets.lanes import Plan, Singles
 from buzzer.engine.brackets.tree import OPEN, Integers, Tree
+from buzzer.engine.cores import on_all_cores
 from buzzer.engine.paths import (
     FixedChances,
     LearningStrengths,
@@ -19,20 +21,33 @@ from buzzer.engine.paths import (
 
 # Stands in for 1 / 0, and turns any outcome that float32 can tell from a tie into a full result.
 HARD_RESULT = 1e30
+SHARES = 13
+"""The first runs alone, and the rest divide evenly among 2, 3, 4 or 6 cores."""
 
 
 def simulated_wins(
     tree: Tree, winners: Integers, path: PathDependence, runs: int, seed: int
 ) -> Floats:
     """[slot, team]: the share of runs in which the team wins the slot."""
-    return lanes.count_wins(plan(tree, winners, path), np.uint64(seed), runs) / runs
+    return _rates(lanes.count_wins, plan(tree, winners, path), runs, seed)
 
 
 def simulated_results(
     tree: Tree, winners: Integers, path: PathDependence, runs: int, seed: int
 ) -> Floats:
     """[a, b]: the share of runs in which a meets b and beats it."""
-    return lanes.count_results(plan(tree, winners, path), np.uint64(seed), runs) / runs
+    return _rates(lanes.count_results, plan(tree, winners, path), runs, seed)
+
+
+def _rates(count: Callable[..., Integers], laid_out: Plan, runs: int, seed: int) -> Floats:
+    """Each block of runs has its own random numbers, so the cores cannot change the result."""
+    counts: list[Integers] = []
+
+    def work(share: int) -> None:
+        counts.append(count(laid_out, np.uint64(seed), runs, share, SHARES))
+
+    on_all_cores(work, SHARES, lambda _: None)
+    return np.asarray(sum(counts) / runs)
 
 
 def plan(tree: Tree, winners: Integers, path: PathDependence) -> Plan:

@@ -1,10 +1,7 @@
-"""One piece of work for each of many parameter sets, on every core."""
+"""The parameter sets of a sweep."""
 
 import math
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -12,7 +9,6 @@ from buzzer.engine.models.base import Model
 from buzzer.events.errors import InputError, LimitError
 
 MOST_SETS = 100_000
-MOST_THREADS = 16
 
 
 class Grid:
@@ -52,30 +48,3 @@ class Grid:
 def _listed(values: Any) -> list[Any]:
     lone = isinstance(values, str) or not isinstance(values, Iterable)
     return [values] if lone else list(islice(values, MOST_SETS + 1))
-
-
-def on_all_cores(work: Callable[[int], None], count: int, on_done: Callable[[int], None]) -> None:
-    """Call `work` with each number below `count`. Threads serve, as kernels release the GIL.
-
-    `on_done` is called on the caller's thread only, with about how many are finished.
-    """
-    numbers = iter(range(count))
-
-    def drain(report: Callable[[int], None]) -> None:
-        try:
-            for number in numbers:
-                work(number)
-                report(number)
-        finally:
-            deque(numbers, maxlen=0)  # after an error or Ctrl-C, the other threads stop too
-
-    on_done(0)
-    work(next(numbers))  # alone, since it compiles kernels and fills caches
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    others = min(cores or 1, MOST_THREADS, count - 1) - 1
-    with ThreadPoolExecutor(max(others, 1)) as pool:
-        running = [pool.submit(drain, lambda _: None) for _ in range(others)]
-        drain(on_done)
-        for thread in running:
-            thread.result()
-    on_done(count)
