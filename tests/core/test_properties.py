@@ -1,11 +1,13 @@
 """Random little leagues, dense with double-headers, repeats and corrections."""
 
 import datetime as dt
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from buzzer.streams import announcer
 from buzzer.streams.feed import records_after
 from tests.core import oracle
 from tests.core.reports import BOX, feed_lines, final, mirror, processed, stored_table, tracking
@@ -105,7 +107,10 @@ def test_the_feed_alone_mirrors_the_table(messages):
 
 @given(st.lists(anything, min_size=10, max_size=40), sizes, st.booleans())
 def test_nothing_depends_on_fetch_sizes_or_on_which_process_took_a_fetch(messages, sizes, restart):
-    whole, pieces = processed(MODELS + messages), processed(MODELS + messages, sizes, restart)
+    whole = processed(MODELS + messages)
+    # A large fetch is decoded and announced in pieces too.
+    with patch("buzzer.events.decoder.RUN", 3), patch.object(announcer, "RECORDS_PER_ROW", 2):
+        pieces = processed(MODELS + messages, sizes, restart)
     assert feed_lines(pieces) == feed_lines(whole)
     for sql in [
         "SELECT * FROM ratings ORDER BY model, team",
