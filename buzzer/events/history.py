@@ -53,6 +53,14 @@ class Declared(NamedTuple):
     """The first day whose games may carry it, since models read it from them."""
 
 
+class Filed(NamedTuple):
+    rows: int
+    new: NDArray[np.intp]
+    """The indices of the new games among those rows."""
+    orders: NDArray[np.int64]
+    """The `order` that each new game goes by. If a later row repeated it, that is the repeat's."""
+
+
 @dataclass
 class Change:
     """What differs since a history last settled."""
@@ -133,11 +141,8 @@ class History:
         self._unsettled = min(self._unsettled, earliest)
         return slots
 
-    def file_plain(self, rows: Games, *, repeats_only: bool) -> tuple[int, NDArray[np.intp]]:
-        """File the leading rows that are repeats or simply come next for both of their teams.
-
-        Gives how many that was, and the indices of the new games among them.
-        """
+    def file_plain(self, rows: Games, *, repeats_only: bool) -> Filed:
+        """File the leading rows that are repeats or simply come next for both of their teams."""
         self._regroup()
         tonight = self.games[first_on(self.games, self.newest_day) :]
         playing = np.full(len(self.teams) + 1, BEFORE_ALL, np.int32)
@@ -147,7 +152,8 @@ class History:
         slots, earliest = self.ledger.file(rows, self._grouping, playing)
         self._unsettled = min(self._unsettled, earliest)
         highest = np.maximum.accumulate(np.concatenate([[had - 1], slots]))
-        return len(slots), np.flatnonzero(slots > highest[:-1])
+        new = np.flatnonzero(slots > highest[:-1])
+        return Filed(len(slots), new, self.ledger.reports["order"][slots[new]])
 
     def link(self, event: TeamLink | TeamSeparated) -> None:
         team = TeamRef(event.team, event.team_id)

@@ -161,11 +161,9 @@ class Rater:
         dense = not all(timeline.model.pairwise for timeline in timelines.values())
         at = 0
         while at < len(rows):
-            filed, new = history.file_plain(rows[at:], repeats_only=dense)
+            filed, new, orders = history.file_plain(rows[at:], repeats_only=dense)
             if len(new):
-                self._plain_games(
-                    [positions[at + i] for i in new.tolist()], rows["order"][at + new]
-                )
+                self._plain_games([positions[at + i] for i in new.tolist()], orders)
             at += filed
             if at < len(rows):
                 self._one_report(positions[at], rows[at : at + 1])

@@ -120,6 +120,15 @@ def test_nothing_depends_on_fetch_sizes_or_on_which_process_took_a_fetch(message
         assert pieces.rows(sql) == whole.rows(sql)
 
 
+@given(st.lists(finals, min_size=2, max_size=8), st.data())
+def test_a_repeat_in_the_same_fetch_as_its_game_changes_no_record(games, data):
+    games = sorted({key(game): game for game in games}.values(), key=key)
+    again = data.draw(st.lists(st.sampled_from(games), min_size=1, max_size=4))
+    clean, repeated = processed(MODELS + games, [1]), processed(MODELS + games + again)
+    assert feed_lines(repeated) == feed_lines(clean)
+    assert stored_table(repeated, "elastic") == stored_table(clean, "elastic")
+
+
 @given(st.lists(finals, max_size=10), st.integers(61, 140), st.integers(1, 40), st.booleans())
 def test_a_wider_win_never_earns_less(earlier, score, more, box):
     narrow, wide = (
