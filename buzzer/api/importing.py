@@ -15,11 +15,11 @@ from buzzer.api.newcomers import (
     NEAR_NAMES_FOR,
     NewTeam,
     Unmatched,
-    misdated,
     new_teams,
     newcomers,
     unmatched,
 )
+from buzzer.events.days import date_of
 from buzzer.events.errors import InputError
 from buzzer.events.log import SqliteLog
 from buzzer.events.names import near_names
@@ -29,6 +29,7 @@ from buzzer.streams.feed import FeedRecord
 if TYPE_CHECKING:
     from buzzer.events.base import Event
     from buzzer.events.history import History
+    from buzzer.events.misdated import Misdated
     from buzzer.streams.state import LeagueState
 
 
@@ -79,8 +80,8 @@ class ImportVerbs(LeagueCore):
         """Add whatever is news among tables of games, game events, facts and team links.
 
         They count together, with one feed record; or with `live`, one by one. Cities that are new
-        to the league are geocoded on the way, and a new team whose games prove it to be a known
-        one gets an alias.
+        to the league are geocoded on the way, a new team whose games prove it to be a known one
+        gets an alias, and a game that two sources are proven to date differently counts once.
         """
         from buzzer.events.batches import batch_payloads
         from buzzer.events.catalog import stamped
@@ -96,9 +97,12 @@ class ImportVerbs(LeagueCore):
             )
             if joined:
                 found = preview(state.history, [*events, *joined])
+            suspects = [] if live else _newly_misdated(state.history, found.after)
+            if voids := [suspect.void for suspect in suspects if suspect.certain]:
+                found = preview(state.history, [*events, *joined, *voids])
             teams = new_teams(state.history, found.after)
             doubles = [] if live else unmatched(found.after, newcomers(state.history, found.after))
-            warnings = [] if live else misdated(state.history, found.after)
+            warnings = list(map(_misdated_warning, suspects))
             payloads, records = [], []
             if found.news and not dry_run:
                 found.news += locate_new(found.after, cities_in(found.after, found.news))
@@ -181,6 +185,26 @@ class ImportVerbs(LeagueCore):
             warnings=refusals + _box_warning(boxes_off) + _date_warnings(records),
             records=records,
         )
+
+
+def _newly_misdated(before: History, after: History) -> list[Misdated]:
+    from buzzer.events.misdated import misdated
+
+    suspects = misdated(after)
+    known = set(misdated(before) if suspects else ())
+    return [suspect for suspect in suspects if suspect not in known]
+
+
+def _misdated_warning(suspect: Misdated) -> str:
+    void, kept = suspect.void, date_of(suspect.kept_day)
+    first, second = sorted((void.date, kept))
+    advice = "If that is one game, `buzzer game void` the wrong day's"
+    if suspect.certain:
+        advice = f"It counts once, on {kept}; if they were two games, `buzzer game add` the other"
+    return (
+        f"two sources give {void.home} and {void.away} the same score, on {first} and on {second}."
+        f" {advice}"
+    )
 
 
 def _box_warning(count: int) -> list[str]:

@@ -74,27 +74,3 @@ def unmatched(history: History, new: Collection[int] = ()) -> list[Unmatched]:
         gives, keeps = ordered(history, double, new)
         found.append(Unmatched(names[gives], names[keeps], double.games))
     return found
-
-
-def misdated(before: History, after: History) -> list[str]:
-    """A warning for each game that now seems to count on two days, and did not before."""
-    from buzzer.events.days import date_of
-    from buzzer.events.doubles import Schedules
-
-    def described(history: History) -> set[tuple[str, ...]]:
-        games, names = history.games, history.teams.names
-        return {
-            (
-                *(names[games[side][first]] for side in ("home", "away")),
-                *(str(date_of(games["day"][at])) for at in (first, second)),
-            )
-            for first, second in (
-                Schedules(history).misdated() if history.sources.texts[2:] else ()
-            )
-        }
-
-    return [
-        f"two sources give {home} and {away} the same score, on {first} and on {second}."
-        " If that is one game, `buzzer game void` the wrong day's"
-        for home, away, first, second in sorted(described(after) - described(before))
-    ]

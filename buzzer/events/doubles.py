@@ -16,7 +16,6 @@ from buzzer.events.history import History
 
 PROOF = 5
 """Doubled games, with different scores and from different sources, that leave no doubt."""
-MISDATED_WITHIN = 7
 
 
 class Double(NamedTuple):
@@ -61,18 +60,6 @@ class Schedules:
             if self.may_be_one(one, other, doubled=len(seen))
         ]
         return sorted(found, key=lambda double: -double.games)
-
-    def misdated(self) -> list[tuple[int, int]]:
-        """Pairs of games with the same teams and score that two sources put a few days apart.
-
-        They count as two, since only reports a day apart are matched.
-        """
-        order, gaps = self._by_score
-        close = np.flatnonzero(gaps <= MISDATED_WITHIN)
-        first, second, count = order[close], order[close + 1], len(self._games)
-        kept = (self._opponent[first] == self._opponent[second]) & (first < count)
-        kept &= self._source[first] != self._source[second]
-        return list(zip(first[kept].tolist(), (second[kept] % count).tolist(), strict=True))
 
     def games_of(self, team: int) -> int:
         return len(self._rows(team))

@@ -184,7 +184,7 @@ class History:
         if start >= AFTER_ALL - REACH:
             return change
 
-        new = self.ledger.games_from(start, self._grouping, self._source_ranks())
+        new = self.ledger.games_from(start, self._grouping, self.source_ranks())
         self._fill_conferences(new)
         kept = first_on(self.games, start)
         old = self.games[kept:]
@@ -271,7 +271,9 @@ class History:
                 teams = games[side][blank]
                 stated[blank] = conference[teams] * (games["day"][blank] >= since[teams])
 
-    def _source_ranks(self) -> NDArray[np.int64]:
+    def source_ranks(self) -> NDArray[np.int64]:
+        """By source, from 0 for the most trusted."""
+
         def rank(number: int) -> tuple[int, str]:
             source = self.sources.texts[number]
             if source in SOURCE_ORDER:

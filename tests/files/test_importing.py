@@ -7,6 +7,7 @@ import pytest
 
 import buzzer
 from buzzer import InputError
+from buzzer.events.games import GameFinal
 from tests.files.samples import CLEAN, GAMES, HEADER, ROWS, games, sheet, workbook
 
 BOXED = HEADER.replace("neutral", "home_fgm,home_fga,home_fg3m,home_ftm")
@@ -151,6 +152,54 @@ def test_the_same_score_days_apart_in_two_sources_is_pointed_out_once(league, wr
     (warning,) = league.import_files(write(CLEAN)).warnings
     assert "Alder and Birch St the same score, on 2025-01-04 and on 2025-01-07" in warning
     assert league.import_files(write(CLEAN)).warnings == []
+
+
+def season_of_alder(source, meetings):
+    """Alder hosts five others through January, and beats Birch 75-65 on some of its days."""
+    others = [(day, f"Guest {day}", 80) for day in (1, 8, 15, 22, 29)]
+    return [
+        GameFinal(
+            date=f"2025-01-{day:02}",
+            home="Alder",
+            away=away,
+            home_score=score,
+            away_score=65,
+            source=source,
+        )
+        for day, away, score in others + [(day, "Birch", 75) for day in meetings]
+    ]
+
+
+def days_against_birch(league):
+    return [game.date.day for game in league.games(team="Birch")]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_game_that_two_full_schedules_date_weeks_apart_counts_once(league, step):
+    schedules = [season_of_alder("espn", [25]), season_of_alder("kaggle", [4])][::step]
+    league.ingest(schedules[0])
+    (warning,) = league.ingest(schedules[1]).warnings
+    assert "It counts once, on 2025-01-25" in warning
+    assert days_against_birch(league) == [25]
+    assert [league.ingest(games).events for games in schedules] == [0, 0]
+    league.add_game("Alder", "Birch", 75, 65, date="2025-01-04")
+    assert [league.ingest(games).events for games in schedules] == [0, 0]
+    assert days_against_birch(league) == [4, 25]
+
+
+@pytest.mark.parametrize(
+    ("trusted", "other"),
+    [
+        (season_of_alder("espn", [25]), season_of_alder("kaggle", [4, 25])),
+        (season_of_alder("espn", [25])[2:], season_of_alder("kaggle", [4])),
+        (season_of_alder("espn", [25])[1:], season_of_alder("kaggle", [4])),
+    ],
+    ids=["one lists both", "one lists few games", "one starts later"],
+)
+def test_two_meetings_with_one_score_both_count_without_proof(league, trusted, other):
+    league.ingest(trusted)
+    league.ingest(other)
+    assert days_against_birch(league) == [4, 25]
 
 
 def test_game_ids_follow_a_moved_game_and_may_restart_each_season(league, write):

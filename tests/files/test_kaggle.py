@@ -1,7 +1,7 @@
 import csv
 import datetime as dt
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -152,7 +152,11 @@ def test_kaggles_womens_files_double_no_game_of_the_history(store, real_data, or
         for path in [history, real_data / "kaggle" / "WRegularSeasonCompactResults.csv"][::order]:
             league.import_files(path)
         assert league.unmatched_teams() == []
-        merged = games(league)
+        merged, sources = games(league), defaultdict(set)
+        for game in league.games():
+            result = frozenset([(game.home, game.home_score), (game.away, game.away_score)])
+            sources[game.season, result].add(game.source)
+    assert max(map(len, sources.values())) == 1
     with history.open(encoding="utf-8") as file:
         alone = [
             [*(row[n] for n in ("date", "home", "away", "home_score", "away_score"))]
