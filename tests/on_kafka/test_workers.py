@@ -16,7 +16,8 @@ from tests.on_kafka.rig import MINIMAL, tables, until
 
 
 def test_real_games_give_the_same_tables_and_feed_as_the_embedded_log(rig, cli, real_data):
-    rig.worker()
+    # Were the import to open the log as well, every position would be later than the clean run's.
+    rig.worker().says("active")
     games = real_data / "history/men.csv"
     cli("import", games)
     cli("game", "add", "Duke", "Houston", 70, 67, "--date", "2025-04-09")
