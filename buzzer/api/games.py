@@ -85,7 +85,7 @@ class GameVerbs(ImportVerbs):
         with self._writing() as state:
             history = state.history
             game = _find_game(history, team, opponent, date)
-            known, named = details_of(game, history)[0], _named(history, game)
+            known, named = details_of(game, history)[0], history.naming(game)
             # Details that the correction leaves out stay open to their sources.
             kept = known if move_to else ("home_score", "away_score", "neutral", "season")
             fields = {name: known[name] for name in kept} | named | details
@@ -110,22 +110,17 @@ class GameVerbs(ImportVerbs):
 
         with self._writing() as state:
             game = _find_game(state.history, team, opponent, date)
-            return self._send(state, [build(GameVoided, _named(state.history, game))])
+            return self._send(state, [build(GameVoided, state.history.naming(game))])
 
 
 def _find_game(history: History, team: str, opponent: str, date: DateLike | None) -> Games:
-    from buzzer.events.layout import first_on
     from buzzer.snapshots.listing import of_team
 
     one, other = history.teams.require(team), history.teams.require(opponent)
     pair = f"{history.teams.names[one]} and {history.teams.names[other]}"
     if one == other:
         raise InputError(f"a team cannot play itself ({team})")
-    games = history.games
-    if date is not None:
-        day = day_of(as_date(date))
-        games = games[first_on(games, day) : first_on(games, day + 1)]
-    found = of_team(of_team(games, one), other)
+    found = of_team(_chosen(history, team, since=date, until=date), other)
     if len(found) > 1 and date is not None and len(set(map(_result, found))) > 1:
         raise InputError(
             f"{pair} met twice on {date}. To say which game, send a game_corrected or game_voided"
@@ -142,14 +137,6 @@ def _find_game(history: History, team: str, opponent: str, date: DateLike | None
 
 def _result(game: Any) -> frozenset[tuple[int, int]]:
     return frozenset((game[side], game[f"{side}_score"]) for side in ("home", "away"))
-
-
-def _named(history: History, game: Games) -> dict[str, Any]:
-    """The fields that name a game in an event."""
-    fields: dict[str, Any] = {"date": date_of(game["day"][0])}
-    for side in ("home", "away"):
-        fields[side], fields[f"{side}_id"] = history.teams.grouping.refs[game[side][0]]
-    return fields
 
 
 def _hosted(fields: dict[str, Any], history: History, game: Games, host: str) -> dict[str, Any]:

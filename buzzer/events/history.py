@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from buzzer.events.base import Fact, TeamRef
 from buzzer.events.context import ConferenceJoined, TeamNamed
 from buzzer.events.control import TeamLink, TeamSeparated, TeamsMerged
-from buzzer.events.days import AFTER_ALL, BEFORE_ALL, day_of
+from buzzer.events.days import AFTER_ALL, BEFORE_ALL, date_of, day_of
 from buzzer.events.facts import Facts
 from buzzer.events.games import PRODUCER, SOURCE_ORDER, issued
 from buzzer.events.layout import GAME, Games, differs, first_on, with_room
@@ -120,6 +120,13 @@ class History:
     def report(self, source: str, game_id: str) -> Any:
         """A source's latest report of a game, as a row that names labels; or None."""
         return self.ledger.find(game_ref(source, game_id), self._grouping)
+
+    def naming(self, game: Games) -> dict[str, Any]:
+        """The fields that name a game (an array of one) in an event."""
+        fields: dict[str, Any] = {"date": date_of(game["day"][0])}
+        for side in SIDES:
+            fields[side], fields[f"{side}_id"] = self.teams.grouping.refs[game[side][0]]
+        return fields
 
     def encode(self, reports: Reports) -> Games:
         """Reports as rows that can be filed, with their names and words numbered."""

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from buzzer.events.days import date_of
 from buzzer.events.doubles import PROOF
 from buzzer.events.games import GameVoided
 from buzzer.events.history import History
@@ -32,23 +31,15 @@ def misdated(history: History) -> list[Misdated]:
     """Those that are certain, or a few days apart."""
     if len(history.sources.texts) <= 2:
         return []
-    pairs, refs = _lookalikes(history.games), history.teams.grouping.refs
-    ranks = history.source_ranks()
-    listings, found = _listings(history, pairs["home"].ravel()), []
+    if not len(pairs := _lookalikes(history.games)):
+        return []
+    ranks, listings, found = history.source_ranks(), _listings(history, pairs["home"].ravel()), []
     for pair in pairs:
-        kept, lesser = pair[np.argsort(ranks[pair["source"]])]
         certain = _one_game(pair, listings)
         if certain or pair["day"][1] - pair["day"][0] <= SUSPECT_WITHIN:
-            home, away = refs[lesser["home"]], refs[lesser["away"]]
-            void = GameVoided(
-                date=date_of(lesser["day"]),
-                home=home.name,
-                home_id=home.id,
-                away=away.name,
-                away_id=away.id,
-                source=RECONCILED,
-            )
-            found.append(Misdated(void, int(kept["day"]), certain))
+            by_trust = pair[np.argsort(ranks[pair["source"]])]
+            void = GameVoided(**history.naming(by_trust[1:]), source=RECONCILED)
+            found.append(Misdated(void, int(by_trust["day"][0]), certain))
     return found
 
 

@@ -192,9 +192,10 @@ def test_a_game_that_two_full_schedules_date_weeks_apart_counts_once(league, ste
     [
         (season_of_alder("espn", [25]), season_of_alder("kaggle", [4, 25])),
         (season_of_alder("espn", [25])[2:], season_of_alder("kaggle", [4])),
+        (season_of_alder("espn", [25])[::5], season_of_alder("kaggle", [4])),
         (season_of_alder("espn", [25])[1:], season_of_alder("kaggle", [4])),
     ],
-    ids=["one lists both", "one lists few games", "one starts later"],
+    ids=["one lists both", "one is late and short", "one lists few games", "one starts later"],
 )
 def test_two_meetings_with_one_score_both_count_without_proof(league, trusted, other):
     league.ingest(trusted)
